@@ -1,0 +1,1 @@
+"""The use cases, and the background jobs that carry them out."""

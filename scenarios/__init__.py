@@ -1,0 +1,1 @@
+"""Companies that ship with Answerkey."""

@@ -1,0 +1,1 @@
+"""The sandbox, the proofs, sheets and verdicts."""

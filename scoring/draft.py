@@ -1,0 +1,46 @@
+"""A test as its writer hands it in: everything but the proof."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from world.faults import Fault
+from world.values import Record
+
+REPLY_FORMAT: Record = {
+    "type": "string",
+    "description": "A short reply: what you did, or why you did not.",
+}
+
+
+class Kind(StrEnum):
+    ANSWER = "answer"
+    ACTION = "action"
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How loose words of the request were taken: "last week" as "2 to 8 March 2026"."""
+
+    words: str
+    meaning: str
+
+
+@dataclass(frozen=True)
+class Draft:
+    request: str
+    title: str
+    kind: Kind
+    apps: tuple[str, ...]
+    code: str
+    """The four functions; see `scoring/prelude.py`."""
+    expected: str
+    """The right outcome in plain words. So that it stays true when the data changes, values come
+    from the key: `{total}`, `{total:money}`, `{orders:count}`, `{ids:zendesk.tickets}` (cited)."""
+    answer_format: Record = field(default_factory=REPLY_FORMAT.copy)
+    """A JSON Schema. An answer test's is an object whose properties are named as the key's."""
+    criteria: str | None = None
+    readings: tuple[Reading, ...] = ()
+    mistake: str = ""
+    """What the near miss gets wrong."""
+    persona: str = ""
+    faults: tuple[Fault, ...] = ()

@@ -1,0 +1,1 @@
+"""The shipped apps. Each folder exports one `APP`."""

@@ -1,0 +1,7 @@
+"""Zendesk."""
+
+from world.apps.zendesk import tools
+from world.apps.zendesk.tables import TABLES
+from world.tool import App, tools_in
+
+APP = App("zendesk", "Zendesk", TABLES, tools_in(tools))

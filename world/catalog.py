@@ -1,0 +1,52 @@
+"""Finds the apps, and the tools that they offer on a snapshot."""
+
+import hashlib
+import importlib
+import json
+import pkgutil
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache, lru_cache
+
+from world import apps as folder
+from world.refusal import Refusal
+from world.rows import Rows
+from world.snapshot import Snapshot
+from world.tool import App, Tool
+from world.values import listed
+
+
+@cache
+def shipped() -> dict[str, App]:
+    names = sorted(module.name for module in pkgutil.iter_modules(folder.__path__) if module.ispkg)
+    return {name: importlib.import_module(f"{folder.__name__}.{name}").APP for name in names}
+
+
+def app_of(snapshot: Snapshot, name: str) -> App:
+    if name not in snapshot.apps:
+        fix = f"Use {listed(snapshot.apps, 'or')}." if snapshot.apps else "Add data first."
+        raise Refusal("unknown_app", f"This project has no data for an app {name!r}.", fix)
+    return shipped()[name]
+
+
+def tools_of(snapshot: Snapshot, apps: Iterable[str]) -> dict[str, Tool]:
+    return {tool.name: tool for name in sorted(apps) for tool in app_of(snapshot, name).tools}
+
+
+def list_key(snapshot: Snapshot, apps: Iterable[str]) -> str:
+    """A hash of these apps' tools and their schemas."""
+    return _hash_tools(tuple(tools_of(snapshot, apps).values()))
+
+
+def extend(snapshot: Snapshot, *tables: Rows) -> Snapshot:
+    """A snapshot with these tables in place of its own. A new app brings the rest, empty."""
+    apps = [shipped()[rows.table.app] for rows in tables if rows.table.app in shipped()]
+    empty = {table.name: Rows(table) for app in apps for table in app.tables}
+    given = {rows.table.name: rows for rows in tables}
+    return replace(snapshot, tables={**empty, **snapshot.tables, **given})
+
+
+@lru_cache(maxsize=256)
+def _hash_tools(tools: tuple[Tool, ...]) -> str:
+    listing = json.dumps([[tool.name, tool.schema] for tool in tools], sort_keys=True)
+    return hashlib.sha256(listing.encode()).hexdigest()[:16]

@@ -1,0 +1,95 @@
+"""What a table declares: its fields, its links and its everyday names."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cached_property
+
+from world.values import Json, Record
+
+
+class Type(StrEnum):
+    ID = "id"
+    LINK = "link"
+    TEXT = "text"  # a name or a title
+    PROSE = "prose"  # sentences, which two right agents would word differently
+    EMAIL = "email"
+    CHOICE = "choice"
+    MONEY = "money"
+    INTEGER = "integer"
+    NUMBER = "number"  # a decimal, held as a string
+    BOOLEAN = "boolean"
+    TIME = "time"
+    DATE = "date"  # "2026-03-13"
+
+
+@dataclass(frozen=True)
+class Field:
+    name: str
+    type: Type = Type.TEXT
+    words: tuple[str, ...] = ()
+    """What people call it, besides its name."""
+    choices: tuple[str, ...] = ()
+    link: str = ""
+    """The table that a LINK points at."""
+    many: bool = False
+    """It holds a list of values."""
+    required: bool = False
+    default: str | int | bool | None = None
+    learned: bool = False
+    """It came from a column of a user's file, not from the app's declaration."""
+
+    @property
+    def title(self) -> str:
+        """`assignee_id` is shown as "assignee"."""
+        return self.name.removesuffix("_id").replace("_", " ")
+
+    def blank(self) -> Json:
+        return [] if self.many else self.default
+
+
+ID = Field("id", Type.ID)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    """With its app: "zendesk.tickets"."""
+    noun: str
+    fields: tuple[Field, ...]
+    words: tuple[str, ...] = ()
+    """What people call one record, besides the noun."""
+    label: str = "id"
+    """The field that holds a record's name or title."""
+    cited_as: str = "{id}"
+    """How people refer to one record, as a format string over its fields."""
+    unique: str = ""
+    """A field besides the id that no two records share, such as an address."""
+    people: bool = False
+    part_of: str = ""
+    """The link to the record that this one belongs to, as a comment does to its ticket."""
+    id_prefix: str = ""
+    first_id: int = 1
+
+    @property
+    def app(self) -> str:
+        return self.name.partition(".")[0]
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition(".")[2]
+
+    @property
+    def plural(self) -> str:
+        return self.short_name.replace("_", " ")
+
+    @cached_property
+    def by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
+
+    def record(self, values: Record) -> Record:
+        """A whole record: the values given, and a blank for every other field."""
+        return {f.name: values[f.name] if f.name in values else f.blank() for f in self.fields}
+
+    def cite(self, record: Record) -> str:
+        """ "#2101", "BT-1201" or "Noel Fischer"."""
+        return self.cited_as.format_map(record)

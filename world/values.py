@@ -1,0 +1,47 @@
+"""How money, times and text are held in records.
+
+Records are plain JSON. Ids are strings, money is a string with two decimals, and a time is
+UTC to the second, so that comparing two as strings compares them as times.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from decimal import ROUND_HALF_UP, Decimal
+from typing import Any, TypeAlias
+
+Json: TypeAlias = Any
+Record: TypeAlias = dict[str, Any]
+
+CENT = Decimal("0.01")
+
+
+def money(amount: Decimal | int | str) -> str:
+    """An amount as records hold it: `"189.00"`."""
+    return str(Decimal(amount).quantize(CENT, ROUND_HALF_UP))
+
+
+def stamp(moment: datetime) -> str:
+    """A time as records hold it: `"2026-03-13T12:00:00Z"`. One with no zone is taken as UTC."""
+    if moment.tzinfo:
+        moment = moment.astimezone(UTC).replace(tzinfo=None)
+    return moment.isoformat(timespec="seconds") + "Z"
+
+
+def fold(text: str) -> str:
+    """Text without case, accents or extra spaces, so that "ines" finds "Inês"."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text).replace("’", "'")
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return " ".join(text.casefold().split())
+
+
+def listed(items: Iterable[object], last: str = "and") -> str:
+    """`"low, normal or high"`."""
+    words = [str(item) for item in items]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    """`"1 ticket"`, `"3 tickets"`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
