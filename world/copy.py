@@ -38,12 +38,18 @@ class Copy:
         """The record, or the refusal that an agent should get for a wrong id."""
         if record := self.get(table, id):
             return record
-        declared = self.snapshot.table(table)
-        raise Refusal(
-            "not_found",
-            f"There is no {declared.noun} with the id {id!r}.",
-            f"List or search the {declared.plural} to find its id.",
-        )
+        message = f"There is no {self.snapshot.table(table).noun} with the id {id!r}."
+        raise Refusal("not_found", message, self._way_to(table, id))
+
+    def _way_to(self, table: str, wrong_id: str) -> str:
+        declared, bare = self.snapshot.table(table), wrong_id.removeprefix("#")
+        if self.get(table, bare):
+            return f"Leave out the #: its id is {bare!r}."
+        for name in filter(None, (declared.label, declared.unique)):
+            if named := self.rows(table, **{name: [wrong_id, bare, f"#{bare}"]}):
+                how = f"list the {declared.plural} with {name}={named[0][name]!r}"
+                return f"That is its {name}, not its id: {how} to find the id."
+        return f"List or search the {declared.plural} to find its id."
 
     def rows(self, table: str, /, **where: Json) -> Sequence[Record]:
         """The records whose fields hold these values, oldest first. A list means any of them."""

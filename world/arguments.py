@@ -1,0 +1,74 @@
+"""The kinds of argument that tools share, each checked before a tool runs."""
+
+import re
+from datetime import date, datetime
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, GetPydanticSchema, WithJsonSchema
+from pydantic_core import MISSING, core_schema
+
+from world.schema import Table
+from world.values import Json, Record, stamp
+
+KEEP: Json = MISSING
+"""The default of an update's argument: left out, it keeps the field; null empties it."""
+
+
+def changed(**values: Json) -> Record:
+    """The arguments of an update that the caller did not leave out. Empty text is null."""
+    return {name: None if new == "" else new for name, new in values.items() if new is not KEEP}
+
+
+def one_of(table: Table, field: str) -> Json:
+    """Metadata for an argument that takes one of a field's choices."""
+    choices = list(table.by_name[field].choices)
+    return GetPydanticSchema(lambda *_: core_schema.literal_schema(choices))
+
+
+def span(text: str) -> tuple[str, str]:
+    """The first and last second of a day, or a time twice over."""
+    try:
+        if len(text) <= len("2026-03-13"):
+            day = date.fromisoformat(text)
+            return f"{day}T00:00:00Z", f"{day}T23:59:59Z"
+        moment = stamp(datetime.fromisoformat(text))
+    except (ValueError, OverflowError):
+        raise ValueError("write it as 2026-03-13 or 2026-03-13T09:30:00Z") from None
+    return moment, moment
+
+
+def _address(text: str) -> str:
+    if not re.fullmatch(r"[^@\s]+@[^@\s.]+(\.[^@\s.]+)+", text):
+        raise ValueError("write an address such as name@example.com")
+    return text
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("it cannot be empty")
+    return text
+
+
+def _distinct(tags: list[str]) -> list[str]:
+    return list(dict.fromkeys(tag.strip() for tag in tags))
+
+
+Filled = Annotated[str, AfterValidator(_filled)]
+Email = Annotated[str, AfterValidator(_address)]
+Tags = Annotated[list[Filled], AfterValidator(_distinct), "All of its tags: they replace the old."]
+Tag = Annotated[str | None, "One tag that it has."]
+Amount = Annotated[
+    Decimal,
+    Field(gt=0, max_digits=15, decimal_places=2),
+    WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]}),
+    'More than zero, with at most two decimals: 19.5 or "19.50".',
+]
+Since = Annotated[
+    Annotated[str, AfterValidator(lambda text: span(text)[0])] | None,
+    "The earliest ISO date or time, included. UTC unless it has a zone.",
+]
+Until = Annotated[
+    Annotated[str, AfterValidator(lambda text: span(text)[1])] | None,
+    "The latest ISO date or time, included.",
+]
