@@ -1,0 +1,17 @@
+"""Northgate, an invented outdoor-gear shop, generated from a seed. Each app has a module."""
+
+from scenarios.demo import chat, help_desk, people, shop
+from scenarios.demo.company import Company
+from scenarios.demo.texts import CRITERIA, NAME, POLICY, REQUESTS
+from world.snapshot import Snapshot
+
+__all__ = ["CRITERIA", "NAME", "POLICY", "REQUESTS", "build"]
+
+
+def build(seed: int = 1) -> Snapshot:
+    """The records that the example requests turn on are the same for every seed."""
+    company = Company(seed)
+    # Each step reads what those before it made.
+    for step in (people, shop, help_desk, chat):
+        step.fill(company)
+    return company.snapshot(me=people.ME)

@@ -1,0 +1,306 @@
+"""What customers write in about, and what agents answer."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Story:
+    """Its texts may name the {order}, its first {item}, an {amount} and the customer's {name}."""
+
+    subject: str
+    question: str
+    answer: str
+    type: str = "question"
+    tag: str = "order"
+
+
+# Each of these earns a refund, and is answered with one of the promises below.
+GRIEVANCES = (
+    Story(
+        "{item} arrived damaged",
+        "The box for {order} was crushed and the {item} is unusable. Photos attached.",
+        "Thanks for the photos, {name}.",
+        "incident",
+        "damaged",
+    ),
+    Story(
+        "Order {order} never arrived",
+        "Tracking says delivered, but nothing came. I have asked the neighbors.",
+        "The carrier has confirmed that it is lost.",
+        "incident",
+        "shipping",
+    ),
+    Story(
+        "Returned my {item}",
+        "I sent back the {item} from {order} unused. Has it reached you?",
+        "It reached our warehouse, {name}.",
+        "task",
+        "return",
+    ),
+    Story(
+        "{item} failed on its first trip",
+        "The {item} from order {order} gave out on day one. I would like my money back.",
+        "That is a fault on our side.",
+        "problem",
+        "warranty",
+    ),
+)
+WHOLE_PROMISES = (
+    "I'll refund order {order} in full today.",
+    "We will issue a full refund of ${amount} for {order}.",
+    "You'll get the whole ${amount} for {order} back on your card within five business days.",
+    "I have approved a full refund on {order}; expect it in a few days.",
+)
+PART_PROMISES = (
+    "I'm refunding ${amount} on {order} for the {item}.",
+    "A refund of ${amount} for order {order} is on its way.",
+    "We'll refund you ${amount} for the {item} on {order}.",
+)
+
+DECLINED = (
+    Story(
+        "Refund for my {item}?",
+        "I have used the {item} from {order} on two trips and it is not for me. Can I have a refund?",
+        "I'm sorry, {name}: we can't refund {order}, because the gear has been used.",
+        tag="return",
+    ),
+    Story(
+        "Money back on {order}",
+        "Please refund {order}. I found the {item} cheaper elsewhere after I had taken it out.",
+        "We don't match prices, so there will be no refund on {order}.",
+        tag="return",
+    ),
+    Story(
+        "Return of a sale item",
+        "I'd like a refund for the {item} in order {order}.",
+        "That was a final-sale item, so {order} is not eligible for a refund.",
+        tag="return",
+    ),
+)
+
+EVERYDAY = (
+    Story(
+        "Tracking for {order}",
+        "The tracking link for {order} has not moved in days. Where is it?",
+        "Hi {name}, I have asked the carrier to trace {order}.",
+        tag="shipping",
+    ),
+    Story(
+        "Exchange my {item}",
+        "Could I swap the {item} from {order} for another color?",
+        "Of course. A prepaid label for {order} is in your inbox.",
+        "task",
+        "exchange",
+    ),
+    Story(
+        "Invoice for {order}",
+        "I need an invoice for {order} with my work address on it.",
+        "The new invoice for {order} is attached, {name}.",
+        "task",
+        "billing",
+    ),
+    Story(
+        "Caring for the {item}",
+        "What is the best way to clean and store the {item} (order {order})?",
+        "Wipe it down, let it dry fully and keep it out of the sun.",
+        tag="product",
+    ),
+    Story(
+        "Part missing from {order}",
+        "The {item} in {order} came without its storage bag.",
+        "Sorry about that, {name}. We are mailing you one at no charge.",
+        "incident",
+        "missing-part",
+    ),
+    Story(
+        "Charged twice?",
+        "My bank shows two charges for {order}.",
+        "One is only a hold, which your bank will drop. {order} was charged once.",
+        "problem",
+        "billing",
+    ),
+    Story(
+        "Warranty on the {item}",
+        "How long is the {item} covered? I bought it in order {order}.",
+        "Two years from the date of {order}, for any fault in making.",
+        tag="warranty",
+    ),
+    Story(
+        "Wrong color sent",
+        "I ordered the {item} in green ({order}) and got orange.",
+        "Our mistake, {name}. The green one ships tomorrow, with a label for the other.",
+        "incident",
+        "exchange",
+    ),
+    Story(
+        "How do returns work?",
+        "If the {item} from {order} does not suit me, can I still get a refund?",
+        "Unused gear can come back within 30 days. Write to us if you decide to return it.",
+        tag="return",
+    ),
+    Story(
+        "Gift receipt",
+        "{order} was a present. Can you send a receipt without prices?",
+        "Here is a gift receipt for {order}. I hope they like the {item}!",
+        "task",
+    ),
+)
+
+THANKS = (
+    "Thank you!",
+    "Great, thanks for the quick answer.",
+    "That works for me.",
+    "Much appreciated.",
+)
+NOTES = {
+    "open": "Customer called as well. Follow up today.",
+    "pending": "Waiting for the customer to confirm.",
+    "hold": "Waiting to hear from the warehouse.",
+}
+
+# Requester, assignee, status, priority, days ago, and the story.
+STANDING = (
+    (
+        "Colette Varga",
+        "Tomás Ribeiro",
+        "open",
+        "high",
+        4,
+        Story(
+            "Spring order is two cartons short",
+            "We counted ten cartons against twelve on the packing list.",
+            "I'm checking with the warehouse now.",
+            "incident",
+            "wholesale",
+        ),
+    ),
+    (
+        "Desmond Achebe",
+        "Tomás Ribeiro",
+        "pending",
+        "normal",
+        8,
+        Story(
+            "Logo embroidery on fleeces",
+            "Can you put our logo on forty fleeces?",
+            "We can. Please send the artwork as a vector file.",
+            "task",
+            "wholesale",
+        ),
+    ),
+    (
+        "Colette Varga",
+        "Tomás Ribeiro",
+        "hold",
+        "normal",
+        13,
+        Story(
+            "Moving to net 45",
+            "Could our terms go from 30 days to 45?",
+            "I have put it to our finance team.",
+            tag="wholesale",
+        ),
+    ),
+    (
+        "Desmond Achebe",
+        "Tomás Ribeiro",
+        "solved",
+        "low",
+        17,
+        Story("New price list", "Is the 2026 price list out?", "It is attached.", tag="wholesale"),
+    ),
+    (
+        "Colette Varga",
+        "Priya Raman",
+        "open",
+        "normal",
+        2,
+        Story(
+            "Delivery hours have changed",
+            "Our dock now closes at three.",
+            "Noted, and I'm telling the carrier.",
+            "task",
+            "wholesale",
+        ),
+    ),
+    (
+        "Winifred Oyelaran",
+        "Tomás Ribeiro",
+        "open",
+        "urgent",
+        1,
+        Story(
+            "Dry bags needed by the weekend",
+            "Our course starts on Saturday. Can you rush twenty dry bags?",
+            "I'm asking about overnight shipping.",
+            "task",
+            "wholesale",
+        ),
+    ),
+    (
+        "Barnaby Ostrow",
+        "Tomás Ribeiro",
+        "hold",
+        "normal",
+        11,
+        Story(
+            "Spare tent poles",
+            "Do you sell poles alone? Our campers broke six.",
+            "I have asked the maker for a date.",
+            tag="wholesale",
+        ),
+    ),
+    (
+        "Evan Smith",
+        "Tomás Ribeiro",
+        "pending",
+        "low",
+        6,
+        Story(
+            "Fleece sizing",
+            "Does the fleece run large?",
+            "A little. What is your chest size?",
+            tag="product",
+        ),
+    ),
+    (
+        "Soren Halvorsen",
+        "Tomás Ribeiro",
+        "closed",
+        "normal",
+        52,
+        Story(
+            "Guide discount",
+            "Our discount code has stopped working.",
+            "It had expired; I have renewed it.",
+            "problem",
+            "wholesale",
+        ),
+    ),
+    (
+        "Ethan Smith",
+        "Keiko Mori",
+        "open",
+        "normal",
+        1,
+        Story(
+            "Some of my orders are missing",
+            "I see only two orders when I sign in. I may have signed up again as esmith.outdoors@example.net.",
+            "I do see a second account. Let me add it all up.",
+            tag="account",
+        ),
+    ),
+    (
+        "Dana Hendrickson",
+        "Andre Becker",
+        "open",
+        "normal",
+        1,
+        Story(
+            "Rain shell is too small",
+            "The shell from NG-4851 came today and is too small. What are my options?",
+            "An exchange or a return, as you prefer.",
+            tag="return",
+        ),
+    ),
+)
