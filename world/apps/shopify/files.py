@@ -1,0 +1,139 @@
+"""Shopify's exports: a row for each line item, and refunds only as an amount on the order."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from decimal import Decimal
+
+from world.apps.shopify.tables import CUSTOMERS, LINE_ITEMS, ORDERS, REFUNDS
+from world.reading.layout import Exports, Layout
+from world.reading.staging import Staged, Staging
+from world.refusal import Refusal
+from world.values import Record, counted, money
+
+STAND_IN = "Imported with the order"
+"""The note on a refund that stands for what an order's refunds do not cover."""
+
+
+def _refunds_follow_orders(staging: Staging) -> None:
+    orders, refunds = staging[ORDERS.name], staging[REFUNDS.name]
+    known, raised, doubtful = _itemised(refunds), [], []
+    for order in list(orders):
+        rest = Decimal(order["refunded_amount"]) - known[order["id"]]
+        if rest < 0:
+            raised.append(order["name"])
+            order = _set_refunded(orders, order, known[order["id"]])
+        _set_stand_in(refunds, order["id"], max(rest, Decimal(0)))
+        refunded = Decimal(order["refunded_amount"])
+        unsaid = (
+            not refunded and "refunded" in order["financial_status"] and Decimal(order["total"])
+        )
+        if (unsaid or refunded > Decimal(order["total"])) and order != orders.before.get(
+            order["id"]
+        ):
+            doubtful.append(order["name"])
+    for names, what in (
+        (raised, "was raised to what its refunds add up to"),
+        (doubtful, "does not fit its status or its total"),
+    ):
+        if names:
+            some = counted(len(names), "order")
+            staging.warnings.append(f"In {some}, such as {names[0]}, the refunded amount {what}.")
+
+
+def _orders_follow_refunds(staging: Staging) -> None:
+    orders, refunds = staging[ORDERS.name], staging[REFUNDS.name]
+    was, now = _itemised(refunds.before.records), _itemised(refunds)
+    for order in list(orders):
+        id = order["id"]
+        standing = sum(Decimal(each["amount"]) for each in _stand_ins(refunds, id))
+        rest = max(standing - max(now[id] - was[id], Decimal(0)), Decimal(0))
+        if now[id] > max(was[id], Decimal(order["total"])):
+            message = f"The refunds of {order['name']} come to {money(now[id])}, and its total is {order['total']}."
+            raise Refusal("invalid_file", message, "Correct the amounts, or the order's total.")
+        _set_stand_in(refunds, id, rest)
+        if now[id] + rest != Decimal(order["refunded_amount"]):
+            _set_refunded(orders, order, now[id] + rest)
+
+
+def _itemised(refunds: Iterable[Record]) -> dict[str, Decimal]:
+    sums = defaultdict[str, Decimal](Decimal)
+    for refund in refunds:
+        if refund["note"] != STAND_IN:
+            sums[refund["order_id"]] += Decimal(refund["amount"])
+    return sums
+
+
+def _stand_ins(refunds: Staged, order_id: str) -> list[Record]:
+    return [each for each in refunds.find("order_id", order_id) if each["note"] == STAND_IN]
+
+
+def _set_stand_in(refunds: Staged, order_id: str, amount: Decimal) -> None:
+    held = _stand_ins(refunds, order_id)
+    if amount and held:
+        refunds.update(held.pop(0)["id"], {"amount": money(amount)})
+    elif amount:
+        refunds.add({"order_id": order_id, "amount": money(amount), "note": STAND_IN})
+    for refund in held:
+        refunds.remove(refund["id"])
+
+
+def _set_refunded(orders: Staged, order: Record, amount: Decimal) -> Record:
+    whole = amount >= Decimal(order["total"])
+    status = "paid" if not amount else "refunded" if whole else "partially_refunded"
+    return orders.update(
+        order["id"], {"refunded_amount": money(amount), "financial_status": status}
+    )
+
+
+_ADDRESS = {
+    f"{kind}{header}": name
+    for kind in ("Default Address ", "")
+    for header, name in {
+        "City": "city",
+        "Province Code": "province",
+        "Zip": "zip",
+        "Country Code": "country",
+    }.items()
+}
+_ITEM = {"name": "title", "quantity": "quantity", "price": "price", "sku": "sku"}
+
+EXPORTS = Exports(
+    (
+        Layout(CUSTOMERS, _ADDRESS),
+        Layout(
+            ORDERS,
+            {
+                "Order": "name",
+                "Customer Email": "email",
+                "Billing Name": "customer.name",
+                "Total Price": "total",
+                "Payment Status": "financial_status",
+                "Fulfilment Status": "fulfillment_status",
+                "Order Date": "created_at",
+                "Notes": "note",
+                **{f"Lineitem {header}": f"line_items.{name}" for header, name in _ITEM.items()},
+            },
+            spellings={
+                "financial_status": {
+                    "payment pending": "pending",
+                    "authorised": "authorized",
+                    "unpaid": "pending",
+                },
+                "fulfillment_status": {
+                    "partially fulfilled": "partial",
+                    "shipped": "fulfilled",
+                    "unshipped": "unfulfilled",
+                },
+            },
+            parts=LINE_ITEMS,
+            shares={"customer_id": ("email",)},
+            settle=_refunds_follow_orders,
+        ),
+        Layout(LINE_ITEMS, {"Name": "title", "Order Number": "order_id"}),
+        Layout(
+            REFUNDS,
+            {"Order Number": "order_id", "Refunded Amount": "amount"},
+            settle=_orders_follow_refunds,
+        ),
+    )
+)

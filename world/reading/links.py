@@ -1,0 +1,134 @@
+"""Turns the ids, names and addresses in a link's columns into ids, making who is not there yet."""
+
+import re
+from collections.abc import Sequence
+
+from world.reading.cells import ADDRESS, NAMED_ADDRESS, squash
+from world.reading.grid import quoted
+from world.reading.identity import can_make, is_nameless, same_as
+from world.reading.layout import Exports
+from world.reading.plan import Plan
+from world.reading.staging import Staging
+from world.schema import Field
+from world.values import Json, Record
+
+
+def link_rows(plan: Plan, staging: Staging, exports: Exports) -> dict[str, list[Json]]:
+    """The values of the table's own fields, with an id in every link."""
+    own, layout = plan.via(""), exports.layout(plan.table)
+    links = [field for field in plan.table.fields if field.link]
+    # A link that tells about another's record goes first: a ticket's organization, then its requester.
+    for link in sorted(links, key=lambda link: link.name in layout.shares):
+        details = {name: own[name] for name in layout.shares.get(link.name, ()) if name in own}
+        details |= plan.via(link.name)
+        linked = staging[link.link].table
+        if link.name in own or details.keys() & {linked.label, linked.unique}:
+            cells = own.get(link.name) or [None] * len(plan.grid.numbers)
+            own[link.name] = _Linker(plan, staging, exports, link).ids(cells, details)
+    return own
+
+
+class _Linker:
+    def __init__(self, plan: Plan, staging: Staging, exports: Exports, link: Field) -> None:
+        self.plan, self.staging, self.link = plan, staging, link
+        self.staged = staging[link.link]
+        self.table = self.staged.table
+        self.usual = exports.layout(plan.table).makes.get(link.name, {})
+        self.tidy = exports.layout(self.table).tidy.get(self.table.label, str)
+        self.column = plan.sources.get(link.name)
+        header = "" if self.column is None else plan.grid.headers[self.column]
+        self.of_ids = squash(header) == squash(link.name) and link.name.endswith("_id")
+        # A link may point at a row of this same file, which is not in yet.
+        self.coming = set(plan.values.get("id", ())) if link.link == plan.table.name else set()
+
+    def ids(self, cells: Sequence[Json], details: dict[str, list[Json]]) -> list[Json]:
+        if not self.link.many:
+            return self._ids(
+                list(zip(cells, *details.values(), strict=True)), list(details), range(len(cells))
+            )
+        rows = [row for row, items in enumerate(cells) for _ in items or ()]
+        ids = iter(self._ids([(item,) for items in cells for item in items or ()], [], rows))
+        return [list(dict.fromkeys(next(ids) for _ in items or ())) for items in cells]
+
+    def _ids(
+        self, keys: Sequence[tuple[Json, ...]], names: Sequence[str], rows: Sequence[int]
+    ) -> list[str | None]:
+        first: dict[tuple[Json, ...], int] = {}
+        for key, row in zip(keys, rows, strict=True):
+            first.setdefault(key, row)
+        said = {key: self._said(key[0], dict(zip(names, key[1:], strict=True))) for key in first}
+        self.staged.reserve(values["id"] for values in said.values() if "id" in values)
+        # Ids and addresses go first, so that a bare name finds its owner wherever it stands.
+        order = sorted(
+            first, key=lambda key: ("id" not in said[key], self.table.unique not in said[key])
+        )
+        found = {key: self._resolve(said[key], first[key]) for key in order}
+        return [found[key] for key in keys]
+
+    def _said(self, cell: str | None, details: Record) -> Record:
+        """What a row says of the linked record."""
+        table, values = self.table, {name: value for name, value in details.items() if value}
+        if not cell:
+            return values
+        if self.staged.get(cell) or cell in self.coming:
+            return {**values, "id": cell}
+        if table.people and (named := NAMED_ADDRESS.fullmatch(cell)):
+            name = {table.label: named[1].strip()} if named[1] and named[1].strip() else {}
+            return {**name, table.unique: named[2].lower(), **values}
+        if table.people and ADDRESS.fullmatch(cell):
+            return {table.unique: cell.lower(), **values}
+        if self.staged.get(cell.removeprefix("#")) and not self.staged.find(table.label, cell):
+            return {**values, "id": cell.removeprefix("#")}
+        if self._is_id(cell) and not self.staged.find(table.label, cell):
+            return {**values, "id": cell}
+        return {table.label: self.tidy(cell), **values}
+
+    def _is_id(self, cell: str) -> bool:
+        prefix = self.table.id_prefix
+        if prefix and re.fullmatch(rf"{re.escape(prefix)}(?=.*[0-9])[0-9A-Z]{{6,}}", cell):
+            return True
+        return cell.isdigit() or (self.of_ids and " " not in cell and any(map(str.isdigit, cell)))
+
+    def _resolve(self, values: Record, row: int) -> str | None:
+        table = self.table
+        if not values.keys() & {"id", table.label, table.unique}:
+            return None
+        if "id" in values and values["id"] in self.coming:
+            return str(values["id"])
+        record = self._known(values, row)
+        if record is None:
+            name = values.get(table.label) or values.get(table.unique) or values["id"]
+            if not can_make(table):
+                fix = f"Add the {table.plural} first, or correct it."
+                what = f"there is no {table.noun} {quoted(name)}."
+                raise self.plan.grid.refusal(row, self.column, what, fix)
+            return str(self.staged.add({**self.usual, **values, table.label: name})["id"])
+        fillable = values if self.staged.is_new(record["id"]) else (table.label, table.unique)
+        news = {n: values[n] for n in fillable if n in values and not record[n]}
+        if table.label in values and can_make(table) and is_nameless(table, record):
+            news[table.label] = values[table.label]
+        if table.unique in news and self.staged.find(table.unique, news[table.unique]):
+            del news[table.unique]
+        return str(self.staged.update(record["id"], news)["id"])
+
+    def _known(self, values: Record, row: int) -> Record | None:
+        table = self.table
+        if "id" in values:
+            by_id = self.staged.get(values["id"])
+            unique = values.get(table.unique)
+            return by_id or next(
+                iter(self.staged.find(table.unique, unique) if unique else ()), None
+            )
+        found = same_as(self.staged, values)
+        label = values.get(table.label)
+        if not found and not table.people and label:
+            found = self.staged.find(table.label, label) or self.staged.find(
+                table.label, f"#{label}"
+            )
+        if len(found) > 1:
+            found = [each for each in found if self.usual.items() <= each.items()] or found
+        if len(found) > 1:
+            what = f"{len(found)} {table.plural} are called {quoted(str(label))}."
+            fix = f"Give the {'address or the ' * table.people}id instead."
+            raise self.plan.grid.refusal(row, self.column, what, fix)
+        return found[0] if found else None

@@ -1,0 +1,53 @@
+"""Numbers and amounts as people write them: 1,234.50, 1.234,50, $ 12, (3.00)."""
+
+import re
+from decimal import Decimal
+
+from world.reading.grid import Exact
+
+MARKS = (".", ",")
+
+_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|SGD|HKD|kr\.?|zł)"
+_WRITTEN = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-+−–])?\s*(?P<before>{_CURRENCY})?\s*(?P<inner>[-−–])?"
+    rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]{{0,40}}[0-9])?)(?P<power>E[-+]?[0-9]{{1,2}})?"
+    rf"\s*(?P<after>{_CURRENCY})?(?P<last>-)?(?(open)\))",
+    re.IGNORECASE,
+)
+_PLAIN = re.compile(r"[0-9]{1,18}(\.[0-9]{1,2})?")
+_DIGITS = {
+    mark: re.compile(
+        rf"([0-9]{{0,24}}|[1-9][0-9]{{0,2}}(?:[{group}'’\s][0-9]{{2,3}})*[{group}'’\s][0-9]{{3}})"
+        rf"(?:[{mark}]([0-9]+))?"
+    )
+    for mark, group in (".,", ",.")
+}
+
+
+def readings(text: str) -> dict[str, Decimal]:
+    """The number that the text is under each decimal mark that it can be read with."""
+    if _PLAIN.fullmatch(text):
+        return dict.fromkeys("." if "." in text else MARKS, Decimal(text))
+    written = _WRITTEN.fullmatch(text)
+    if not written:
+        return {}
+    negative = (
+        written["open"] or written["inner"] or written["last"] or written["sign"] not in (None, "+")
+    )
+    found = {}
+    for mark in MARKS:
+        if parts := _DIGITS[mark].fullmatch(written["digits"]):
+            whole = re.sub(r"\D", "", parts[1]) or "0"
+            number = Decimal(f"{whole}{'.' + parts[2] if parts[2] else ''}{written['power'] or ''}")
+            if number.adjusted() < 24:
+                found[mark] = number.copy_negate() if negative and number else number
+    if isinstance(text, Exact):
+        return dict.fromkeys(MARKS, found["."]) if found else {}
+    if written["before"] in ("$", "£") and "," in text and "." in found:
+        return {".": found["."]}
+    return found
+
+
+def currency_of(text: str) -> str | None:
+    written = _WRITTEN.fullmatch(text)
+    return written["before"] or written["after"] if written else None

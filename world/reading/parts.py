@@ -1,0 +1,49 @@
+"""A record's parts, where a file has a row for each: an order's line items."""
+
+from world.reading.merging import Entry, Twins, require
+from world.reading.plan import Plan
+from world.reading.staging import Staged, Staging
+from world.values import Record
+
+
+def merge_parts(plan: Plan, entries: list[Entry], staging: Staging, name: str) -> None:
+    """Each record in the file ends with exactly the parts that the file lists for it."""
+    columns = plan.via(name)
+    if not columns:
+        return
+    staged = staging[name]
+    table, blank = staged.table, staged.table.record({})
+    held: dict[str, list[Record]] = {}
+    for part in staged:
+        held.setdefault(part[table.part_of], []).append(part)
+    rows = list(zip(*columns.values(), strict=True))
+    for entry in entries:
+        parts = []
+        for row in entry.rows:
+            if rows[row].count(None) < len(columns):
+                part = {
+                    n: blank[n] if v is None else v for n, v in zip(columns, rows[row], strict=True)
+                }
+                part[table.part_of] = entry.id
+                require(plan, table, part, row)
+                parts.append(part)
+        if _set_parts(staged, held.get(entry.id, []), parts, list(columns)):
+            staging.own.note_new_parts(entry.id)
+
+
+def _set_parts(staged: Staged, old: list[Record], new: list[Record], names: list[str]) -> bool:
+    twins = Twins(old, names)
+    same = [twins.take(part) for part in new]
+    kept = set(same)
+    changed = [part for part, id in zip(new, same, strict=True) if not id]
+    spare = [part for part in old if part["id"] not in kept]
+    by_label = Twins(spare, [staged.table.label])
+    for part in changed:
+        if id := by_label.take(part):
+            kept.add(staged.update(id, part)["id"])
+        else:
+            staged.add(part)
+    for part in spare:
+        if part["id"] not in kept:
+            staged.remove(part["id"])
+    return bool(changed or spare)

@@ -1,0 +1,78 @@
+"""Bytes as text, whichever encoding they were saved in."""
+
+import codecs
+import re
+
+from world.reading.grid import unreadable
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+_SAMPLE = 2**16
+_FIX = "Save it as CSV UTF-8."
+
+
+def storable(text: str) -> str:
+    """Text without NUL and lone surrogates, which databases and JSON cannot carry."""
+    return _UNSTORABLE.sub("", text)
+
+
+def decode(name: str, content: bytes) -> tuple[str, list[str]]:
+    """The text, and a warning if its encoding had to be guessed."""
+    encoding, warnings = _wide_encoding(content), []
+    head = content[:_SAMPLE]
+    if not encoding and (
+        head.startswith(b"%PDF") or len(_CONTROL.findall(head)) > 8 + len(head) / 20
+    ):
+        raise unreadable(name, "is not a table", "Use CSV, TSV, XLSX, JSON or JSON Lines.")
+    try:
+        text = content.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding or not content[: error.start].isascii():
+            line = content.count(b"\n", 0, error.start) + 1
+            raise unreadable(name, f"has bytes that are not text on line {line}", _FIX) from None
+        encoding = _legacy_encoding(content[error.start - min(error.start, 200) :][:_SAMPLE])
+        text = content.decode(encoding, "replace")
+        warnings.append(
+            f"The file is not UTF-8 and was read as {encoding}. If names look wrong, save it as CSV UTF-8."
+        )
+    if "\0" in text:
+        warnings.append("NUL characters were left out.")
+    return text.replace("\0", "").replace("\ufeff", "").removesuffix("\x1a"), warnings
+
+
+def _wide_encoding(content: bytes) -> str | None:
+    for mark, encoding in _MARKS:
+        if content.startswith(mark):
+            return encoding
+    head = content[:200]
+    even, odd = head[::2].count(0), head[1::2].count(0)
+    if max(even, odd) > len(head) / 3 and min(even, odd) < len(head) / 10:
+        return "utf-16-le" if odd > even else "utf-16-be"
+    return None
+
+
+def _legacy_encoding(sample: bytes) -> str:
+    """Western text has an accent here and there, too few for a detector to go by."""
+    runs = re.findall(rb"[\x80-\xff]+", sample)
+    if sum(len(run) > 2 for run in runs) * 4 < len(runs):
+        return max(("cp1252", "mac_roman"), key=lambda each: _plausibility(sample, each))
+    from charset_normalizer import from_bytes
+
+    best = from_bytes(sample).best()
+    return best.encoding if best else "cp1252"
+
+
+def _plausibility(sample: bytes, encoding: str) -> int:
+    text = sample.decode(encoding, "replace")
+    return len(
+        re.findall(
+            r"(?<=[A-Za-z])[ß-öø-ÿ]|[À-ÖØ-Ý](?=[A-Z])|(?<!\w)[À-ÖØ-Ý]|(?<=[A-Z])[À-ÖØ-Ý]|[€£]|[’](?=[a-z])|[“”]| [–—] ",
+            text,
+        )
+    )
