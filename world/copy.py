@@ -68,9 +68,15 @@ class Copy:
         base = self.snapshot.rows(table).positions
         return base[id] if id in base else self._made.get(table, {}).get(id, -1)
 
+    def last_seen(self, table: str, id: str) -> Record | None:
+        """A record as it is, or as it was before it was deleted."""
+        history = zip(reversed(self.writes), reversed(self._undo), strict=True)
+        earlier = (before for write, before in history if (write.table, write.id) == (table, id))
+        return self.get(table, id) or next(earlier, None)
+
     def cite(self, table: str, id: str) -> str:
         """How people refer to a record, even one that was deleted."""
-        record = self.get(table, id) or self.snapshot.rows(table).get(id)
+        record = self.last_seen(table, id)
         return self.snapshot.table(table).cite(record) if record else id
 
     def create(

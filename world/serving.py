@@ -2,12 +2,14 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Annotated
 
 from pydantic import Field
 
 from world.copy import Copy
 from world.refusal import Refusal
+from world.schema import Type
 from world.values import Json, Record
 
 Cursor = Annotated[str | None, "The `next` of the page before."]
@@ -47,9 +49,12 @@ def page(
     pages skips none.
     """
 
+    decimal = by and copy.snapshot.table(table).by_name[by].type in (Type.MONEY, Type.NUMBER)
+
     def place(record: Record) -> tuple[Json, ...]:
-        value = record.get(by) if by else None
-        return (value is not None, value or "", copy.position(table, record["id"]))
+        value = record[by] if by else None
+        rank = () if value is None else (Decimal(value) if decimal else value,)
+        return (rank, copy.position(table, record["id"]))
 
     ordered = sorted(records, key=place) if by else records
     size = min(limit, copy.page_limit or limit)
@@ -64,7 +69,7 @@ def page(
 
 
 def _marked(copy: Copy, table: str, cursor: str) -> Record:
-    if copy.position(table, cursor) < 0:
-        fix = "Pass the `next` of the page before, or leave it out to start again."
-        raise Refusal("invalid_cursor", f"{cursor!r} is not a cursor of this list.", fix)
-    return copy.get(table, cursor) or copy.snapshot.rows(table).get(cursor) or {"id": cursor}
+    if record := copy.last_seen(table, cursor):
+        return record
+    fix = "Pass the `next` of the page before, or leave it out to start again."
+    raise Refusal("invalid_cursor", f"{cursor!r} is not a cursor of this list.", fix)

@@ -10,6 +10,7 @@ The prover and the built-in writer work on any app because every tool keeps to t
 """
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
@@ -66,9 +67,13 @@ class Tool:
 
     def run(self, copy: Copy, arguments: Json) -> Record:
         try:
+            # JSON can carry text that UTF-8 cannot, and no page or database could then hold it.
+            json.dumps(arguments, ensure_ascii=False, skipkeys=True, default=str).encode()
             checked = self._arguments.model_validate(arguments)
+        except UnicodeEncodeError:
+            raise self._refusal(["Their text holds half of a surrogate pair."]) from None
         except ValidationError as error:
-            raise self._refusal(error) from None
+            raise self._refusal(_faults(error)) from None
         return self.function(
             copy, **dict(zip(self.parameters, vars(checked).values(), strict=True))
         )
@@ -83,11 +88,7 @@ class Tool:
         config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
         return create_model(self.name, __config__=config, **fields)
 
-    def _refusal(self, error: ValidationError) -> Refusal:
-        faults = [
-            f"{fault['loc'][0]}: {fault['msg']}." if fault["loc"] else "They must be an object."
-            for fault in error.errors()[:5]
-        ]
+    def _refusal(self, faults: list[str]) -> Refusal:
         message = f"The arguments of {self.name} are wrong. {' '.join(faults)}"
         takes = listed(self.parameters) or "no arguments"
         return Refusal("invalid_arguments", message, f"It takes {takes}.")
@@ -109,6 +110,15 @@ def tool(verb: Verb, table: Table) -> Callable[[Callable[..., Record]], Tool]:
 def tools_in(*modules: ModuleType) -> tuple[Tool, ...]:
     found = (each for module in modules for each in vars(module).values() if isinstance(each, Tool))
     return tuple(dict.fromkeys(found))
+
+
+def _faults(error: ValidationError) -> list[str]:
+    return [
+        f"{fault['loc'][0]}: {fault['msg'].removeprefix('Value error, ')}."
+        if fault["loc"]
+        else "They must be an object."
+        for fault in error.errors()[:5]
+    ]
 
 
 def _declare(parameter: inspect.Parameter) -> tuple[Json, Json]:
