@@ -50,13 +50,15 @@ def _filled(text: str) -> str:
     return text
 
 
-def _distinct(tags: list[str]) -> list[str]:
-    return list(dict.fromkeys(tag.strip() for tag in tags))
+def _distinct(tags: list[str] | None) -> list[str]:
+    return list(dict.fromkeys(tag.strip() for tag in tags or ()))
 
 
 Filled = Annotated[str, AfterValidator(_filled)]
 Email = Annotated[str, AfterValidator(_address)]
-Tags = Annotated[list[Filled], AfterValidator(_distinct), "All of its tags: they replace the old."]
+Tags = Annotated[
+    list[Filled] | None, AfterValidator(_distinct), "All of its tags: they replace the old."
+]
 Tag = Annotated[str | None, "One tag that it has."]
 Amount = Annotated[
     Decimal,

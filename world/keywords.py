@@ -39,9 +39,10 @@ def exact(field: str) -> Keyword:
 
 
 def words(field: str) -> Keyword:
+    """Whole words of a field, or the start of one before a `*`."""
+
     def build(copy: Copy, term: Term) -> Test:
-        _plain(term)
-        holds = mentions(term)
+        holds = _having(_plain(term))
         return lambda record: holds(record[field])
 
     return build
@@ -128,8 +129,12 @@ def _called(copy: Copy, table: Table, name: str) -> list[str]:
     whole = [r["id"] for r in records if any(fold(r[key] or "") == name for key in keys)]
     if whole:
         return whole
-    holds = mentions(Term("", "=", name, quoted=not name.endswith("*")))
+    holds = _having(name)
     return [r["id"] for r in records if any(holds(r[key]) for key in keys[1:])]
+
+
+def _having(text: str) -> Callable[[str | None], bool]:
+    return mentions(Term("", "=", text, quoted="*" not in text))
 
 
 def _plain(term: Term) -> str:

@@ -13,7 +13,8 @@ MOST_TOKENS = 64  # Zendesk's limit on a query's words; it also bounds the parse
 
 _TOKEN = re.compile(
     r"""(?P<mark> [()] | -(?=\S) | (?:AND|OR|NOT)(?![^\s()]) )
-      | (?=\S) (?: (?P<keyword>[A-Za-z_][\w.]{0,40}) (?P<operator> :?[<>]=? | :=? | !?= ) )?
+      | (?=\S)
+        (?: (?P<keyword>[A-Za-z_][\w.]{0,40}) (?P<operator> :?[<>]=?(?![@\#]) | :=? | !?= ) )?
         (?: "(?P<double>[^"]*)" | '(?P<single>[^']*)'(?!\w) | (?P<bare>[^\s()]*) )""",
     re.VERBOSE,
 )

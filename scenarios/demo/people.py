@@ -48,16 +48,20 @@ TRADE = (
     ("Riverbend Rentals", "riverbend.example", "Replaces its fleet each year.", ("Ignatius Cole",)),
 )
 
-FIRST_NAMES = """Aaliyah Adrian Aisha Alejandro Alice Amara Anika Arjun Beatriz Benjamin Bianca Caleb
-Camille Carmen Chloé Connor Daniel Deepa Diego Eleanor Elias Emily Fatima Felix Fiona Gabriel Hannah
-Hassan Helen Hiroshi Imani Isaac Jasmine Javier Jonah Julia Katherine Kathryn Kwame Laura Leo Linnea
-Lucas Marcus Megan Miguel Naomi Nathan Nora Oliver Rachel Rafael Renée Samuel Sara Sarah Simon Sofia
-Stephen Steven Tariq Tessa Victor Wei Yasmin Zoë""".split()
-LAST_NAMES = """Abbott Adeyemi Alvarez Andersen Anderson Bauer Bennett Campbell Chaudhry Chen Cohen
-Delgado Dubois Eriksen Fitzgerald Flores García Gupta Hoffman Ibrahim Jensen Johansson Kaplan Kowalski
-Larsen Larson MacLeod Martínez Meyer Meyers Morales Müller Nakamura Nguyen Novak O'Brien Osei Patel
+FIRST_NAMES = """
+Aaliyah Adrian Aisha Alejandro Alice Amara Anika Arjun Beatriz Benjamin Bianca Caleb Camille
+Carmen Chloé Connor Daniel Deepa Diego Eleanor Elias Emily Fatima Felix Fiona Gabriel Hannah
+Hassan Helen Hiroshi Imani Isaac Jasmine Javier Jonah Julia Katherine Kathryn Kwame Laura Leo
+Linnea Lucas Marcus Megan Miguel Naomi Nathan Nora Oliver Rachel Rafael Renée Samuel Sara Sarah
+Simon Sofia Stephen Steven Tariq Tessa Victor Wei Yasmin Zoë
+"""
+LAST_NAMES = """
+Abbott Adeyemi Alvarez Andersen Anderson Bauer Bennett Campbell Chaudhry Chen Cohen Delgado Dubois
+Eriksen Fitzgerald Flores García Gupta Hoffman Ibrahim Jensen Johansson Kaplan Kowalski Larsen
+Larson MacLeod Martínez Meyer Meyers Morales Müller Nakamura Nguyen Novak O'Brien Osei Patel
 Petrov Quinn Ramirez Rossi Sandoval Schneider Singh Sullivan Tanaka Torres Vasquez Walsh Yamamoto
-Zhang""".split()
+Zhang
+"""
 PLACES = (
     ("Seattle", "WA", "981", "206"),
     ("Spokane", "WA", "992", "509"),
@@ -103,19 +107,22 @@ ME = address_of(STAFF[0][0])
 
 def fill(company: Company) -> None:
     dice = company.dice
-    drawn = (f"{dice.pick(FIRST_NAMES)} {dice.pick(LAST_NAMES)}" for _ in range(SHOPPERS))
+    firsts, lasts = FIRST_NAMES.split(), LAST_NAMES.split()
+    homes = dice.shuffled([(*place, line) for place in PLACES for line in range(100)])
+    drawn = (f"{dice.pick(firsts)} {dice.pick(lasts)}" for _ in range(SHOPPERS))
     accounts = [
-        _account(dice, name, address_of(name, "example.com")) for name in dict.fromkeys(drawn)
+        _account(dice, homes.pop(), name, address_of(name, "example.com"))
+        for name in dict.fromkeys(drawn)
     ]
     accounts += [
         account | {"email": address_of(account["name"], "example.org"), "tags": []}
         for account in accounts[:SECOND_ACCOUNTS]
     ]
-    ethan = _account(dice, "Ethan Smith", ETHAN)
+    ethan = _account(dice, homes.pop(), "Ethan Smith", ETHAN)
     accounts += [ethan, ethan | {"email": ETHAN_AGAIN, "tags": []}]
-    accounts += [_account(dice, name, email) for email, name in CAST.items()]
+    accounts += [_account(dice, homes.pop(), name, email) for email, name in CAST.items()]
     accounts += [
-        _account(dice, buyer, address_of(buyer, domain))
+        _account(dice, homes.pop(), buyer, address_of(buyer, domain))
         | {"tags": ["wholesale"], "note": f"Buys for {name}"}
         for name, domain, _, buyers in TRADE
         for buyer in buyers
@@ -125,12 +132,12 @@ def fill(company: Company) -> None:
         company.add(CUSTOMERS, **account, created_at=time)
 
 
-def _account(dice: Dice, name: str, email: str) -> Record:
-    city, province, zip_start, area = dice.pick(PLACES)
+def _account(dice: Dice, home: tuple[str, str, str, str, int], name: str, email: str) -> Record:
+    city, province, zip_start, area, line = home
     return {
         "name": name,
         "email": email,
-        "phone": f"+1{area}55501{dice.between(0, 99):02}",
+        "phone": f"+1{area}55501{line:02}",
         "city": city,
         "province": province,
         "zip": f"{zip_start}{dice.between(1, 20):02}",

@@ -60,7 +60,7 @@ PART_PROMISES = (
 DECLINED = (
     Story(
         "Refund for my {item}?",
-        "I have used the {item} from {order} on two trips and it is not for me. Can I have a refund?",
+        "I used the {item} from {order} on two trips and it is not for me. Can I have a refund?",
         "I'm sorry, {name}: we can't refund {order}, because the gear has been used.",
         tag="return",
     ),
@@ -285,7 +285,7 @@ STANDING = (
         1,
         Story(
             "Some of my orders are missing",
-            "I see only two orders when I sign in. I may have signed up again as esmith.outdoors@example.net.",
+            "I see only two orders. I may have signed up again as esmith.outdoors@example.net.",
             "I do see a second account. Let me add it all up.",
             tag="account",
         ),

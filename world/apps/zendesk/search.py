@@ -1,9 +1,11 @@
 """Zendesk's search syntax, for tickets, users and organizations."""
 
+from dataclasses import replace
+
 from world.apps.zendesk.tables import COMMENTS, ORGANIZATIONS, TICKETS, USERS
 from world.copy import Copy
 from world.keywords import choice, exact, linked, named, ranked, time, words
-from world.search import Syntax
+from world.search import Syntax, Term, Test
 from world.values import Record
 
 
@@ -18,6 +20,13 @@ def _ticket_text(copy: Copy, ticket: Record) -> list[str | None]:
     ]
 
 
+def _tags(copy: Copy, term: Term) -> Test:
+    """Zendesk reads `tags:"a b"` as both tags. An imported tag may itself hold a space."""
+    tag = exact("tags")
+    whole, parts = tag(copy, term), [tag(copy, replace(term, value=v)) for v in term.value.split()]
+    return lambda ticket: whole(ticket) or all(part(ticket) for part in parts)
+
+
 TICKET_SEARCH = Syntax(
     TICKETS,
     _ticket_text,
@@ -29,7 +38,7 @@ TICKET_SEARCH = Syntax(
         "assignee": linked("assignee_id", USERS),
         "requester": linked("requester_id", USERS),
         "organization": linked("organization_id", ORGANIZATIONS),
-        "tags": exact("tags"),
+        "tags": _tags,
         "subject": words("subject"),
         "description": words("description"),
         "created": time("created_at"),
