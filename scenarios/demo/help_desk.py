@@ -7,6 +7,7 @@ from scenarios.demo import stories
 from scenarios.demo.company import Company, Dice, age, ago
 from scenarios.demo.people import ETHAN_AGAIN, STAFF, TRADE, address_of
 from scenarios.demo.shop import NAMED, refund
+from scenarios.demo.standing import STANDING
 from scenarios.demo.stories import Story
 from world.apps.shopify.tables import CUSTOMERS, LINE_ITEMS, ORDERS
 from world.apps.zendesk.tables import COMMENTS, ORGANIZATIONS, TICKETS, USERS
@@ -60,7 +61,7 @@ def _standing(company: Company) -> list[Case]:
         Case(
             customers[name], agent, status, priority, ago(days, "09:20"), ago(days, "11:05"), story
         )
-        for name, agent, status, priority, days, story in stories.STANDING
+        for name, agent, status, priority, days, story in STANDING
     ]
 
 
