@@ -9,6 +9,7 @@ from dataclasses import replace
 from functools import cache, lru_cache
 
 from world import apps as folder
+from world import custom
 from world.refusal import Refusal
 from world.rows import Rows
 from world.snapshot import Snapshot
@@ -26,7 +27,10 @@ def app_of(snapshot: Snapshot, name: str) -> App:
     if name not in snapshot.apps:
         fix = f"Use {listed(snapshot.apps, 'or')}." if snapshot.apps else "Add data first."
         raise Refusal("unknown_app", f"This project has no data for an app {name!r}.", fix)
-    return shipped()[name]
+    tables = tuple(
+        rows.table for _, rows in sorted(snapshot.tables.items()) if rows.table.app == name
+    )
+    return custom.app_for(tables) if custom.is_custom(tables[0]) else shipped()[name]
 
 
 def tools_of(snapshot: Snapshot, apps: Iterable[str]) -> dict[str, Tool]:
@@ -40,7 +44,7 @@ def list_key(snapshot: Snapshot, apps: Iterable[str]) -> str:
 
 def extend(snapshot: Snapshot, *tables: Rows) -> Snapshot:
     """A snapshot with these tables in place of its own. A new app brings the rest, empty."""
-    apps = [shipped()[rows.table.app] for rows in tables if rows.table.app in shipped()]
+    apps = [shipped()[rows.table.app] for rows in tables if not custom.is_custom(rows.table)]
     empty = {table.name: Rows(table) for app in apps for table in app.tables}
     given = {rows.table.name: rows for rows in tables}
     return replace(snapshot, tables={**empty, **snapshot.tables, **given})

@@ -66,6 +66,7 @@ class Cells:
         }
         source = {text: cell for cell, each in reversed(items.items()) for text in each if text}
         read = self._read(column, field, layout, dict(reversed(source.items())))
+        values: dict[str, Json]
         if field.many:
             values = {c: list(dict.fromkeys(read[t] for t in each)) for c, each in items.items()}
         else:

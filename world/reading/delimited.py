@@ -3,12 +3,12 @@
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import islice
 
-from world.reading.grid import Grid, Line, grid_of
-from world.reading.limits import MOST_BYTES
+from world.reading.grid import Grid, Line, filled_lines, grid_of
+from world.reading.limits import MOST_BYTES, MOST_ROWS
 from world.refusal import Refusal
 
 _SEPARATORS = ",;\t|"
@@ -25,6 +25,8 @@ def read_delimited(name: str, text: str) -> Grid:
         separator = declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda each: _regularity(text[: 2**17], each))
+    if text.count("\n") > MOST_ROWS:
+        deque(filled_lines(name, _lines(name, text, separator)), 0)  # refuse before holding any
     return grid_of(name, _lines(name, text, separator))
 
 

@@ -1,18 +1,44 @@
-"""Opens a file as grids, going by what is in it and not only by its name."""
+"""Opens a file as grids, going by what is in it and not by its name."""
+
+import re
+import zlib
+from collections.abc import Sequence
+from zipfile import BadZipFile
 
 from world.reading.delimited import read_delimited
-from world.reading.grid import Grid
+from world.reading.documents import read_json
+from world.reading.grid import Grid, unreadable
 from world.reading.layout import Exports
 from world.reading.limits import MOST_BYTES, too_large
 from world.reading.text import decode
 from world.reading.upload import Upload
+from world.reading.workbook import read_workbook
+
+ZIP = b"PK\x03\x04"
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_JSON = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{])""")
 
 
-def open_grids(upload: Upload, exports: Exports) -> list[Grid]:
+def open_grids(upload: Upload, exports: Exports) -> Sequence[Grid]:
     """The file's tables in the order to read them, its main one last."""
-    if len(upload.content) > MOST_BYTES:
-        raise too_large(upload.name, f"is larger than {MOST_BYTES // 2**20} MB")
-    text, warnings = decode(upload.name, upload.content)
-    grid = read_delimited(upload.name, text)
+    name, content = upload.name, upload.content
+    if len(content) > MOST_BYTES:
+        raise too_large(name, f"is larger than {MOST_BYTES // 2**20} MB")
+    if content.startswith(_OLD_OFFICE):
+        fix = "Save it as XLSX with no password, or as CSV."
+        raise unreadable(name, "is an old or a locked workbook", fix)
+    try:
+        if grids := exports.open and exports.open(upload):
+            return grids
+        if content.startswith(ZIP):
+            return [read_workbook(upload)]
+    except (BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise unreadable(name, "is a damaged archive", "Export it again.") from None
+    text, warnings = decode(name, content)
+    if _JSON.match(text) or name.lower().endswith((".json", ".jsonl", ".ndjson")):
+        parts = [layout.parts.short_name for layout in exports.layouts if layout.parts]
+        grid = read_json(name, text, parts)
+    else:
+        grid = read_delimited(name, text)
     grid.warnings.extend(warnings)
     return [grid]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
 from statistics import median_low
 
-from world.reading.limits import check_shape
+from world.reading.limits import MOST_COLUMNS, check_shape
 from world.refusal import Refusal
 from world.values import fold
 
@@ -55,7 +55,7 @@ def unreadable(name: str, what: str, fix: str) -> Refusal:
 
 def grid_of(name: str, lines: Iterable[Line]) -> Grid:
     """The table in a sheet's lines, without its title, empty rows and row of totals."""
-    filled = _filled(name, lines)
+    filled = filled_lines(name, lines)
     first = list(islice(filled, _LINES_TO_FIND_HEADER))
     if not first:
         raise unreadable(name, "is empty", "Add a row of headers and a row for each record.")
@@ -74,25 +74,21 @@ def grid_of(name: str, lines: Iterable[Line]) -> Grid:
     if len(rows) > 1 and _is_total(rows[-1], rows[-2]):
         warnings.append(f"Row {numbers.pop()} was read as a row of totals and left out.")
         rows.pop()
-    if short := [n for n, cells in zip(numbers, rows, strict=True) if len(cells) < _extent(header)][
-        :1
-    ]:
-        warnings.append(
-            f"Row {short[0]} has fewer cells than the header; the rest were read as empty."
-        )
+    if rows and len(rows[-1]) < _extent(header) <= len(rows[0]):
+        warnings.append(f"Row {numbers[-1]} ends early. The file may have been cut short.")
     columns = list(zip_longest(header, *rows, fillvalue=""))
     named = [(at, c) for at, c in enumerate(columns, 1) if any(map(str.strip, c))]
     headers = [" ".join(column[0].split()) or f"Column {at}" for at, column in named]
     return Grid(name, headers, [column[1:] for _, column in named], numbers, warnings=warnings)
 
 
-def _filled(name: str, lines: Iterable[Line]) -> Iterator[Line]:
+def filled_lines(name: str, lines: Iterable[Line]) -> Iterator[Line]:
     widest = 0
-    for count, (number, cells) in enumerate(lines):
-        widest = max(widest, len(cells))
+    for count, line in enumerate(line for line in lines if any(map(str.strip, line[1]))):
+        if len(line[1]) > widest:
+            widest = max(widest, _extent(line[1]))
         check_shape(name, count, widest)
-        if any(map(str.strip, cells)):
-            yield number, cells
+        yield line if len(line[1]) <= MOST_COLUMNS else (line[0], line[1][:MOST_COLUMNS])
 
 
 def _extent(cells: Sequence[str]) -> int:
@@ -104,19 +100,18 @@ def _count(cells: Sequence[str]) -> int:
 
 
 def _header_position(lines: Sequence[Line]) -> int:
-    """The first line that is as full as the table's lines are. A title is narrower."""
-    counts = [_count(cells) for _, cells in lines]
-    wide = [count for count in counts if count > 1]
-    if len(wide) < 2:
-        return 0
-    # One less, for the nameless column of row numbers that data frames write.
-    usual = median_low(wide)
-    return next(
-        at
-        for at, count in enumerate(counts)
-        if count >= max(usual - 1, min(usual, 3))
-        or (count > 1 and count == usual - 1 and not lines[at][1][0].strip())
-    )
+    """The first line that reaches about as far as the table's lines do. A title is narrower."""
+    extents = [_extent(cells) for _, cells in lines if _count(cells) > 1]
+    if len(extents) < 2:
+        # One column: a title stands apart from it.
+        gaps = [at for at in range(1, len(lines)) if lines[at][0] > lines[at - 1][0] + 1]
+        return gaps[0] if len(gaps) == 1 and gaps[0] <= min(2, len(lines) - 3) else 0
+    usual = median_low(extents)
+    for at, (_, cells) in enumerate(lines):
+        count, extent = _count(cells), _extent(cells)
+        if count > 1 and (extent >= usual or (count > 2 and count * 4 >= usual * 3)):
+            return at
+    return 0
 
 
 def _is_total(cells: Sequence[str], above: Sequence[str]) -> bool:

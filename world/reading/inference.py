@@ -61,7 +61,7 @@ def words_of(header: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(re.sub(r"(?<=[a-z])(?=[A-Z][a-z]|ID\b)", " ", header)))
 
 
-def identifier(text: str, most: int = 48) -> str:
+def identifier(text: str, most: int = 32) -> str:
     return "_".join(re.findall(r"[a-z0-9]+", " ".join(words_of(text))))[:most].rstrip("_")
 
 

@@ -19,7 +19,7 @@ class Layout:
 
     table: Table
     headers: Mapping[str, str] = field(default_factory=dict)
-    """The vendor's headers, and the target of each. "" keeps a header from matching any."""
+    """The vendor's headers, and the target of each."""
     spellings: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     """By field, the vendor's other words for its choices."""
     tidy: Mapping[str, Callable[[str], str]] = field(default_factory=dict)

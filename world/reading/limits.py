@@ -1,5 +1,8 @@
 """How large a file may be."""
 
+import io
+import zipfile
+
 from world.refusal import Refusal
 
 MOST_BYTES = 200 * 2**20
@@ -22,3 +25,11 @@ def check_shape(name: str, rows: int, columns: int) -> None:
         raise too_large(name, f"has more than {MOST_ROWS:,} rows")
     if rows * columns > MOST_CELLS:
         raise too_large(name, f"has more than {MOST_CELLS:,} cells")
+
+
+def unzip(name: str, content: bytes) -> zipfile.ZipFile:
+    """The sizes that an archive states can be trusted: `zipfile` reads no further."""
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+        raise too_large(name, f"unpacks to more than {MOST_UNPACKED_BYTES // 2**20:,} MB")
+    return archive

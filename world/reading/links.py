@@ -17,7 +17,7 @@ def link_rows(plan: Plan, staging: Staging, exports: Exports) -> dict[str, list[
     """The values of the table's own fields, with an id in every link."""
     own, layout = plan.via(""), exports.layout(plan.table)
     links = [field for field in plan.table.fields if field.link]
-    # A link that tells about another's record goes first: a ticket's organization, then its requester.
+    # What is shared goes first: a ticket's organization, then its requester who belongs to it.
     for link in sorted(links, key=lambda link: link.name in layout.shares):
         details = {name: own[name] for name in layout.shares.get(link.name, ()) if name in own}
         details |= plan.via(link.name)

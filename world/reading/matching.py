@@ -7,7 +7,7 @@ from rapidfuzz.process import extractOne
 
 from world.reading.cells import squash
 from world.reading.grid import Grid, quoted
-from world.reading.inference import identifier
+from world.reading.inference import field_name
 from world.reading.layout import Layout
 from world.refusal import Refusal
 from world.schema import Field, Table, Type
@@ -62,68 +62,57 @@ def match(
 ) -> dict[int, str]:
     """The target of each column that has one. A closer name wins a target over a looser one."""
     matched = dict(asked)
-    barred = {squash(header) for header, target in layout.headers.items() if not target}
-    keys = {at: squash(header) or header for at, header in enumerate(headers)}
+    free: dict[str, list[int]] = {}
+    for at, header in enumerate(headers):
+        if at not in asked:
+            free.setdefault(squash(header) or header, []).append(at)
     for name, target in _names(table, layout, targets):
-        for at, key in keys.items():
-            if key == name and at not in matched and target not in matched.values():
-                if key not in barred or targets[target].field.learned:
-                    matched[at] = target
+        if free.get(name) and target not in matched.values():
+            matched[free[name].pop(0)] = target
     return matched
 
 
 def _names(table: Table, layout: Layout, targets: Mapping[str, Target]) -> list[tuple[str, str]]:
     """Every header that means a target, the surest first."""
     own = [target.field for target in targets.values() if not target.via]
-    names = [(name, name) for name in targets]
-    names += [(header, target) for header, target in layout.headers.items() if target]
-    names += [(word, field.name) for field in own if field.learned for word in field.words]
-    for field in own:
-        if not field.learned or field.type is Type.ID:
-            names += [(word, field.name) for word in (field.title, f"{table.noun} {field.name}")]
-            names += [(word, field.name) for word in _SAME.get(field.name, ())]
+    declared = [field for field in own if not field.learned or field.type is Type.ID]
+    learned = [target for target in targets.values() if target.field.learned]
+    names = [(word, target.name) for target in learned for word in target.field.words]
+    names += [(name, name) for name in targets]
+    names += layout.headers.items()
+    for field in declared:
+        names += [(word, field.name) for word in (field.title, f"{table.noun} {field.name}")]
+        names += [(word, field.name) for word in _SAME.get(field.name, ())]
         # "Assignee" beside "Assignee ID" is the name of that same person.
         label = next((t.name for t in targets.values() if t.via == field.name), None)
         names += [(field.title, label)] if label else []
-    for field in own:
-        names += [(word, field.name) for word in field.words if not field.learned]
+    for field in declared:
+        names += [(word, field.name) for word in field.words]
+        linked = (t for t in targets.values() if t.via == field.name)
+        names += [(f"{word} {t.field.name}", t.name) for t in linked for word in field.words]
     names += [(word, "id") for word in ("#", f"{table.noun} number", f"{table.noun} no")]
     return [(squash(header) or header, target) for header, target in names]
 
 
 def asked_for(
-    grid: Grid, mapping: Mapping[str, str], targets: Mapping[str, Target], open_ended: bool
+    grid: Grid, mapping: Mapping[str, str], targets: Mapping[str, Target], custom: bool
 ) -> dict[int, str]:
-    """The user's own mapping, by column. In a custom app it may also name new fields."""
+    """The user's own mapping, by column. A name that is no target yet is a field to learn."""
     asked: dict[int, str] = {}
     known = {squash(t.field.title): name for name, t in targets.items() if not t.via}
-    known |= {squash(name): name for name in targets}
+    known |= {squash(name): name for name in targets} | {"": LEFT_OUT}
     for theirs, ours in mapping.items():
-        at = _column(grid, theirs)
-        name = (
-            LEFT_OUT
-            if ours.strip() in ("", LEFT_OUT)
-            else ours
-            if ours in targets
-            else known.get(squash(ours))
-        )
-        if not name and (
-            open_ended
-            or squash(ours) == squash(theirs)
-            or ours.startswith(f"{identifier(theirs)}_")
-        ):
-            continue_as = identifier(ours)
-            name = continue_as or None
-        if not name:
+        name = ours if ours in targets else known.get(squash(ours), ours)
+        # A preview's form sends a kept column back under the name that it was given.
+        kept = name.rpartition(".")[2].startswith(field_name(theirs, ()))
+        if name not in (*targets, LEFT_OUT) and not (custom or kept):
             near = extractOne(ours, list(targets), score_cutoff=80)
             fix = f"Did you mean {near[0]}?" if near else f"Use {listed(targets, 'or')}."
             raise Refusal("invalid_mapping", f"There is no field {quoted(ours)} to map to.", fix)
         if name != LEFT_OUT and name in asked.values():
-            message = f"Two columns are mapped to {name}."
-            raise Refusal(
-                "invalid_mapping", message, f"Map one of them to {LEFT_OUT} to leave it out."
-            )
-        asked[at] = name
+            fix = f'Map one of them to "{LEFT_OUT}" to leave it out.'
+            raise Refusal("invalid_mapping", f"Two columns are mapped to {name}.", fix)
+        asked[_column(grid, theirs)] = name
     return asked
 
 

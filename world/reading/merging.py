@@ -111,14 +111,15 @@ def _continue(plan: Plan, entry: Entry, row: int, values: Record, key: str) -> N
             entry.values[name] = value
         elif value is not None and value != held:
             title = plan.table.by_name[name].title
-            what = f"{quoted(values[key])} is also on {plan.grid.place(entry.rows[0])}, with another {title}."
+            first = plan.grid.place(entry.rows[0])
+            what = f"{quoted(values[key])} is also on {first}, with another {title}."
             fix = f"Keep one of the two, or give each {plan.table.noun} its own {key}."
             raise plan.grid.refusal(row, plan.sources.get(key), what, fix)
     entry.rows.append(row)
 
 
 def _recognise(entries: list[Entry], staging: Staging, names: list[str]) -> None:
-    """Find each entry's record: by id, then by unique value, then by all its values, then by name."""
+    """Find each entry's record: by id, else unique value, else all its values, else name."""
     staged, table = staging.own, staging.own.table
     for entry in entries:
         entry.id = entry.values["id"] if staged.get(entry.values.get("id") or "") else ""

@@ -7,7 +7,8 @@ from world.reading.grid import Exact
 
 MARKS = (".", ",")
 
-_CURRENCY = r"(?:[A-Z]{0,2}[$€£¥₹₩₽₺₪]|USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|SGD|HKD|kr\.?|zł)"
+_CODES = "USD|EUR|GBP|CAD|AUD|NZD|CHF|JPY|CNY|INR|SEK|NOK|DKK|PLN|BRL|MXN|ZAR|SGD|HKD"
+_CURRENCY = rf"(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺₪]|{_CODES}|kr\.?|zł)"
 _WRITTEN = re.compile(
     rf"(?P<open>\()?(?P<sign>[-+−–])?\s*(?P<before>{_CURRENCY})?\s*(?P<inner>[-−–])?"
     rf"(?P<digits>[.,]?[0-9](?:[0-9.,'’\s]{{0,40}}[0-9])?)(?P<power>E[-+]?[0-9]{{1,2}})?"

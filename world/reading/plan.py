@@ -1,29 +1,34 @@
 """What each column of a file becomes, and the values that it holds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from world import catalog
+from world.custom import is_custom
 from world.reading.cells import Cells
 from world.reading.grid import Grid
-from world.reading.inference import choices_of, field_name, infer
 from world.reading.layout import Exports
-from world.reading.matching import LEFT_OUT, NAME_PARTS, Target, asked_for, match, targets_of
+from world.reading.learning import Learner
+from world.reading.matching import NAME_PARTS, Target, asked_for, match, targets_of
 from world.reading.upload import Column, Upload
-from world.schema import Field, Table, Type
+from world.schema import Table
+from world.snapshot import Snapshot
 from world.values import Json
 
 
 @dataclass(frozen=True)
 class Plan:
     grid: Grid
-    table: Table
-    """With the fields learned from this file."""
+    tables: tuple[Table, ...]
+    """The file's own and that of its parts, with the fields that they learn from it."""
     targets: Mapping[str, Target]
     sources: Mapping[str, int]
     """The column of each target that the file has."""
     values: dict[str, list[Json]]
     """By target, a value for each row."""
+
+    @property
+    def table(self) -> Table:
+        return self.tables[0]
 
     def via(self, way: str) -> dict[str, list[Json]]:
         """By field, the values for a linked record or a part; for the table itself with ""."""
@@ -44,51 +49,28 @@ class Plan:
 
 
 def plan_for(
-    grid: Grid, upload: Upload, table: Table, tables: Mapping[str, Table], exports: Exports
+    grid: Grid, upload: Upload, snapshot: Snapshot, table: Table, exports: Exports
 ) -> Plan:
     layout, cells = exports.layout(table), Cells(grid, upload)
-    targets = targets_of(table, layout, tables)
-    asked = asked_for(grid, upload.mapping, targets, table.app not in catalog.shipped())
-    matched = match(grid.headers, table, layout, targets, asked)
-    fields = {
-        f.name: f for f in table.fields if not (upload.replace and f.learned) or f.name == "id"
-    }
-    for at, header in enumerate(grid.headers):
-        name = matched.get(at)
-        if name is None or (name not in targets and name != LEFT_OUT):
-            name = matched[at] = field_name(name or header, {*targets, *fields})
-        if name != LEFT_OUT and (
-            name not in targets or (targets[name].field.learned and not targets[name].via)
-        ):
-            fields[name] = _learn(cells, at, name, fields.get(name))
-    table = replace(table, fields=tuple(fields.values()))
-    targets = targets_of(table, layout, {**tables, table.name: table})
-    sources = {name: at for at, name in sorted(matched.items()) if name != LEFT_OUT}
+    known = {name: rows.table for name, rows in snapshot.tables.items()}
+    targets = targets_of(table, layout, known)
+    asked = asked_for(grid, upload.mapping, targets, is_custom(table))
+    learner = Learner(cells, snapshot, table, layout, targets)
+    sources = learner.place(match(grid.headers, table, layout, targets, asked))
+    tables = learner.tables()
+    targets = targets_of(tables[0], layout, known | {each.name: each for each in tables})
     values = {
         name: cells.values(at, targets[name].field, exports.layout(targets[name].table))
         for name, at in sources.items()
     }
-    _join_names(table, values)
-    return Plan(grid, table, targets, sources, values)
-
-
-def _learn(cells: Cells, at: int, name: str, known: Field | None) -> Field:
-    texts = list(dict.fromkeys(cells.texts(at).values()))
-    if known is None:
-        filled = sum(map(cells.texts(at).__contains__, cells.grid.columns[at]))
-        return infer(name, cells.grid.headers[at], texts, filled)
-    if known.type is Type.CHOICE:
-        return replace(known, choices=choices_of(texts, known.choices))
-    return known
+    _join_names(tables[0], values)
+    return Plan(grid, tables, targets, sources, values)
 
 
 def _join_names(table: Table, values: dict[str, list[Json]]) -> None:
-    parts = (
-        [values.pop(n) if n not in table.by_name else values[n] for n in NAME_PARTS if n in values]
-        if table.people
-        else []
-    )
+    parts = [
+        values.pop(name) for name in NAME_PARTS if name in values and name not in table.by_name
+    ]
     if parts and table.label not in values:
-        values[table.label] = [
-            " ".join(filter(None, row)) or None for row in zip(*parts, strict=True)
-        ]
+        rows = zip(*parts, strict=True)
+        values[table.label] = [" ".join(filter(None, row)) or None for row in rows]

@@ -1,56 +1,94 @@
 """Reads a file into a new snapshot, whole or not at all."""
 
+from collections import Counter
+from dataclasses import replace
+
 from world import catalog
-from world.reading.choosing import choose_table
+from world.custom import is_custom
+from world.reading import dates, numbers
+from world.reading.choosing import choose_app, choose_table, is_shipped
 from world.reading.formats import open_grids
-from world.reading.grid import Grid
+from world.reading.grid import Grid, quoted, unreadable
 from world.reading.layout import Exports, exports_of
 from world.reading.links import link_rows
 from world.reading.merging import merge
 from world.reading.parts import merge_parts
-from world.reading.plan import plan_for
+from world.reading.plan import Plan, plan_for
 from world.reading.removal import remove
+from world.reading.shaping import shape
 from world.reading.staging import Staging
+from world.reading.text import storable
 from world.reading.upload import Imported, Upload
+from world.refusal import Refusal
 from world.rows import Rows
 from world.snapshot import Snapshot
+from world.values import counted
 
 
 def read(snapshot: Snapshot, upload: Upload) -> Imported:
     """The snapshot is not changed, so a preview is a result that is not saved."""
-    exports = exports_of(upload.app)
-    (grid,) = open_grids(upload, exports)
-    return _read_grid(snapshot, upload, grid, exports)
+    _check_options(upload)
+    upload = replace(upload, name=storable(upload.name), app=choose_app(snapshot, upload.app))
+    exports = exports_of(upload.app) if is_shipped(snapshot, upload.app) else Exports()
+    *others, main = open_grids(upload, exports)
+    made, warnings = Counter[str](), list[str]()
+    for grid in others:
+        other = _read_grid(snapshot, replace(upload, mapping={}), grid, exports)
+        snapshot = other.snapshot
+        made += Counter({other.table: other.added, **other.made})
+        warnings += other.warnings
+    done = _read_grid(snapshot, upload, main, exports)
+    return replace(done, made=dict(made + Counter(done.made)), warnings=(*warnings, *done.warnings))
+
+
+def _check_options(upload: Upload) -> None:
+    for option, value, ways in (
+        ("dates", upload.dates, dates.ORDERS),
+        ("decimal", upload.decimal, numbers.MARKS),
+    ):
+        if value and value not in ways:
+            message = f"--{option} cannot be {quoted(value)}."
+            raise Refusal("invalid_option", message, f'Use "{ways[0]}" or "{ways[1]}".')
 
 
 def _read_grid(snapshot: Snapshot, upload: Upload, grid: Grid, exports: Exports) -> Imported:
-    app = catalog.shipped()[upload.app]
-    snapshot = catalog.extend(
-        snapshot, *(Rows(t) for t in app.tables if t.name not in snapshot.tables)
-    )
-    tables = {name: rows.table for name, rows in snapshot.tables.items()}
-    plan = plan_for(grid, upload, choose_table(grid, upload, tables, exports), tables, exports)
-    layout, staging = exports.layout(plan.table), Staging(snapshot, plan.table)
-    own = staging.own
-    entries = merge(plan, link_rows(plan, staging, exports), staging, layout, upload.replace)
-    if layout.parts:
-        merge_parts(plan, entries, staging, layout.parts.name)
-    if upload.replace:
-        remove(staging, plan.table.name, {r["id"] for r in own} - {entry.id for entry in entries})
-    if layout.settle:
-        layout.settle(staging)
+    table = choose_table(grid, upload, snapshot, exports)
+    if table.name not in snapshot.tables:
+        snapshot = catalog.extend(snapshot, Rows(table))
+    plan = plan_for(grid, upload, snapshot, table, exports)
+    if not any(not target.via for name, target in plan.targets.items() if name in plan.values):
+        fix = "Map a column to one of its fields, or choose another table."
+        raise unreadable(grid.name, f"has no column for {table.plural}", fix)
+    staging = _stage(snapshot, plan, exports, upload.replace)
+    own, after = staging.own, staging.snapshot()
     return Imported(
-        staging.snapshot(),
-        plan.table.name,
+        shape(after, table.name, "id" in plan.values) if is_custom(table) else after,
+        table.name,
         own.added,
         own.updated,
         own.removed,
-        {
-            name: each.added
-            for name, each in staging.tables.items()
-            if each is not own and each.added
-        },
+        {name: each.added for name, each in staging.tables.items() if each is not own},
         (*grid.warnings, *staging.warnings),
         plan.columns(),
         tuple(plan.targets),
     )
+
+
+def _stage(snapshot: Snapshot, plan: Plan, exports: Exports, replacing: bool) -> Staging:
+    table, layout = plan.table, exports.layout(plan.table)
+    staging = Staging(snapshot, *plan.tables)
+    own = staging.own
+    entries = merge(plan, link_rows(plan, staging, exports), staging, layout, replacing)
+    if layout.parts:
+        merge_parts(plan, entries, staging, layout.parts.name)
+    if replacing:
+        remove(staging, table.name, {record["id"] for record in own} - {e.id for e in entries})
+    elif 0 < own.added < len(entries) and not plan.values.keys() & {"id", table.unique}:
+        new = counted(own.added, table.noun, table.plural)
+        advice = "If rows were edited, give the file an id column or use --replace."
+        staging.warnings.append(f"The file has no ids, so {new} matched no record. {advice}")
+    if not entries:
+        staging.warnings.append("The file has headers but no rows.")
+    if layout.settle:
+        layout.settle(staging)
+    return staging

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from world import catalog
 from world.rows import Rows
-from world.schema import Field, Table
+from world.schema import Field, Table, Type
 from world.snapshot import Snapshot
 from world.values import Record, fold
 
@@ -15,7 +15,7 @@ class Staged:
     def __init__(self, rows: Rows, table: Table) -> None:
         self.table = table
         self.before = rows
-        self._was = rows.records if table == rows.table else [table.record(r) for r in rows.records]
+        self._was = _widened(rows, table)
         self._records: list[Record | None] = list(self._was)
         self._places = dict(rows.positions)
         self._blank = table.record({})
@@ -124,11 +124,11 @@ class Staged:
 
 
 class Staging:
-    def __init__(self, snapshot: Snapshot, table: Table) -> None:
-        """`table` is the file's own, with the fields that it has learned from the file."""
+    def __init__(self, snapshot: Snapshot, *tables: Table) -> None:
+        """`tables` have the fields that they have learned from the file. The first is its own."""
         self.start = snapshot
-        self.own = Staged(snapshot.tables.get(table.name) or Rows(table), table)
-        self.tables = {table.name: self.own}
+        self.tables = {t.name: Staged(snapshot.rows(t.name), t) for t in tables}
+        self.own = self.tables[tables[0].name]
         self.warnings: list[str] = []
 
     def __getitem__(self, name: str) -> Staged:
@@ -139,7 +139,7 @@ class Staging:
 
     def links_to(self, name: str) -> list[tuple[Staged, Field]]:
         tables = {n: rows.table for n, rows in self.start.tables.items()}
-        tables[self.own.table.name] = self.own.table
+        tables |= {n: staged.table for n, staged in self.tables.items()}
         return [(self[n], f) for n, table in tables.items() for f in table.fields if f.link == name]
 
     def relink(self, name: str, moved: Mapping[str, str]) -> None:
@@ -153,3 +153,20 @@ class Staging:
 
     def snapshot(self) -> Snapshot:
         return catalog.extend(self.start, *(staged.rows() for staged in self.tables.values()))
+
+
+def _widened(rows: Rows, table: Table) -> list[Record]:
+    """The records as a table holds them whose learned fields have been added to or changed."""
+    if table == rows.table:
+        return rows.records
+    records = [table.record(record) for record in rows.records]
+    for field in table.fields:
+        was = rows.table.by_name.get(field.name, field)
+        for record in records if (was.type, was.many) != (field.type, field.many) else ():
+            value = record[field.name]
+            if value in (None, []):
+                record[field.name] = field.blank()
+            elif not was.many:
+                text = f"{value}T00:00:00Z" if field.type is Type.TIME else str(value)
+                record[field.name] = [text] if field.many else text
+    return records

@@ -13,6 +13,10 @@ _MARKS = (
 )
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
+# Where accents and typographic marks stand in real text.
+_LIKELY = re.compile(
+    r"(?<=[A-Za-z])[ß-öø-ÿ]|(?<![a-z])[À-ÖØ-Ý]|[€£]|’(?=[a-z])|(?<!\w)“|”(?!\w)| [–—] "
+)
 _SAMPLE = 2**16
 _FIX = "Save it as CSV UTF-8."
 
@@ -39,7 +43,7 @@ def decode(name: str, content: bytes) -> tuple[str, list[str]]:
         encoding = _legacy_encoding(content[error.start - min(error.start, 200) :][:_SAMPLE])
         text = content.decode(encoding, "replace")
         warnings.append(
-            f"The file is not UTF-8 and was read as {encoding}. If names look wrong, save it as CSV UTF-8."
+            f"The file was read as {encoding}. If names look wrong, save it as CSV UTF-8."
         )
     if "\0" in text:
         warnings.append("NUL characters were left out.")
@@ -61,18 +65,9 @@ def _legacy_encoding(sample: bytes) -> str:
     """Western text has an accent here and there, too few for a detector to go by."""
     runs = re.findall(rb"[\x80-\xff]+", sample)
     if sum(len(run) > 2 for run in runs) * 4 < len(runs):
-        return max(("cp1252", "mac_roman"), key=lambda each: _plausibility(sample, each))
+        western = ("cp1252", "mac_roman")
+        return max(western, key=lambda each: len(_LIKELY.findall(sample.decode(each, "replace"))))
     from charset_normalizer import from_bytes
 
     best = from_bytes(sample).best()
     return best.encoding if best else "cp1252"
-
-
-def _plausibility(sample: bytes, encoding: str) -> int:
-    text = sample.decode(encoding, "replace")
-    return len(
-        re.findall(
-            r"(?<=[A-Za-z])[ß-öø-ÿ]|[À-ÖØ-Ý](?=[A-Z])|(?<!\w)[À-ÖØ-Ý]|(?<=[A-Z])[À-ÖØ-Ý]|[€£]|[’](?=[a-z])|[“”]| [–—] ",
-            text,
-        )
-    )

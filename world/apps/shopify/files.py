@@ -48,7 +48,8 @@ def _orders_follow_refunds(staging: Staging) -> None:
         standing = sum(Decimal(each["amount"]) for each in _stand_ins(refunds, id))
         rest = max(standing - max(now[id] - was[id], Decimal(0)), Decimal(0))
         if now[id] > max(was[id], Decimal(order["total"])):
-            message = f"The refunds of {order['name']} come to {money(now[id])}, and its total is {order['total']}."
+            sums = f"come to {money(now[id])}, and its total is {order['total']}"
+            message = f"The refunds of {order['name']} {sums}."
             raise Refusal("invalid_file", message, "Correct the amounts, or the order's total.")
         _set_stand_in(refunds, id, rest)
         if now[id] + rest != Decimal(order["refunded_amount"]):
@@ -99,7 +100,7 @@ _ITEM = {"name": "title", "quantity": "quantity", "price": "price", "sku": "sku"
 
 EXPORTS = Exports(
     (
-        Layout(CUSTOMERS, _ADDRESS),
+        Layout(CUSTOMERS, {**_ADDRESS, "Default Address Phone": "phone"}),
         Layout(
             ORDERS,
             {
@@ -111,6 +112,7 @@ EXPORTS = Exports(
                 "Fulfilment Status": "fulfillment_status",
                 "Order Date": "created_at",
                 "Notes": "note",
+                "Vendor": "line_items.vendor",
                 **{f"Lineitem {header}": f"line_items.{name}" for header, name in _ITEM.items()},
             },
             spellings={

@@ -1,0 +1,178 @@
+"""Custom apps: tools for any tables that a user has brought."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from typing import Annotated
+
+import pydantic
+
+from world import keywords
+from world.arguments import KEEP, Filled, Since, changed, one_of
+from world.copy import Copy
+from world.lookup import check_write, fitting
+from world.refusal import Refusal
+from world.schema import Field, Table, Type
+from world.search import Keyword, Syntax, Term, Test
+from world.serving import Cursor, page, page_size, show
+from world.tool import App, Tool, Verb
+from world.values import Json, Record, fold, listed, money
+
+ID = Field("id", Type.ID, learned=True)
+
+_NUMERIC = pydantic.WithJsonSchema({"anyOf": [{"type": "number"}, {"type": "string"}]})
+_Decimal = Annotated[Decimal, pydantic.Field(max_digits=24), _NUMERIC]
+_Money = Annotated[Decimal, pydantic.Field(max_digits=24, decimal_places=2), _NUMERIC]
+_TYPES: dict[Type, Json] = {
+    # No dot is asked for: companies' own data has addresses such as ana@intranet.
+    Type.EMAIL: Annotated[str, pydantic.Field(pattern=r"^[^@\s]+@[^@\s]+$")],
+    Type.MONEY: Annotated[_Money, pydantic.AfterValidator(money)],
+    Type.NUMBER: Annotated[_Decimal, pydantic.AfterValidator(lambda n: f"{n.normalize():f}")],
+    Type.INTEGER: int,
+    Type.BOOLEAN: bool,
+    Type.DATE: Annotated[date, pydantic.AfterValidator(date.isoformat)],
+    Type.TIME: Annotated[Since, "An ISO time, in UTC unless it has a zone."],
+}
+_PAGING = {"cursor": (Cursor, None), "limit": (Annotated[int, page_size(200)], 50)}
+_REQUIRED = inspect.Parameter.empty
+_ID = {"id": (str, _REQUIRED)}
+
+
+def is_custom(table: Table) -> bool:
+    """Even its id was learned, so it stays custom if an app of its name is shipped one day."""
+    return table.by_name["id"].learned
+
+
+@lru_cache(maxsize=256)
+def app_for(tables: tuple[Table, ...]) -> App:
+    name = tables[0].app
+    tools = (tool for table in tables for tool in (*_reads(table), *_writes(table, tables)))
+    return App(name, name.replace("_", " ").capitalize(), tables, tuple(tools))
+
+
+def _reads(table: Table) -> Iterable[Tool]:
+    fields = table.fields[1:]
+    syntax = Syntax(table, _text_of(table), _keywords(table), connectives=True)
+
+    def list_(copy: Copy, /, cursor: str | None, limit: int, **filters: Json) -> Record:
+        return page(copy, table.name, fitting(copy, table, **filters), cursor, limit)
+
+    def search(copy: Copy, query: str, cursor: str | None, limit: int) -> Record:
+        return page(copy, table.name, syntax.search(copy, query), cursor, limit)
+
+    def get(copy: Copy, id: str) -> Record:
+        return show(copy, table.name, id)
+
+    filters = {
+        f.name: (_argument(table, f, one=True), None) for f in fields if f.type is not Type.PROSE
+    }
+    about = f"List {table.plural}. A filter matches the whole value, or one value of a list."
+    yield _tool(Verb.LIST, table, list_, about, filters | _PAGING)
+    about = (
+        f"Search {table.plural} by any word, or by `keyword:value`. Numbers and dates can be "
+        f"compared, as in `keyword:>=2026-01-31`.\n\nKeywords: {', '.join(syntax.keywords)}.\n"
+        'Also "phrases", a trailing *, AND, OR, NOT and brackets.'
+    )
+    yield _tool(Verb.SEARCH, table, search, about, {"query": (str, _REQUIRED)} | _PAGING)
+    yield _tool(Verb.GET, table, get, f"Get one {table.noun}.", _ID)
+
+
+def _writes(table: Table, tables: tuple[Table, ...]) -> Iterable[Tool]:
+    settable = {field.name: _argument(table, field) for field in table.fields[1:]}
+
+    def create(copy: Copy, /, **values: Json) -> Record:
+        given = {name: new for name, new in changed(**values).items() if new not in (None, [])}
+        if not given:
+            message = f"A new {table.noun} cannot be empty."
+            raise Refusal("invalid_arguments", message, f"Give its {listed(settable, 'or')}.")
+        return copy.create(table.name, _checked(copy, table, given))
+
+    def update(copy: Copy, /, id: str, **values: Json) -> Record:
+        copy.need(table.name, id)
+        return copy.update(table.name, id, _checked(copy, table, changed(**values), id))
+
+    def delete(copy: Copy, id: str) -> Record:
+        record = copy.need(table.name, id)
+        _refuse_if_linked(copy, table, id, tables)
+        copy.delete(table.name, id)
+        return record
+
+    arguments = {name: (kind, None) for name, kind in settable.items()}
+    yield _tool(Verb.CREATE, table, create, f"Create one {table.noun}.", arguments)
+    about = f"Change one {table.noun}. A field that is left out is kept; null empties it."
+    yield _tool(
+        Verb.UPDATE, table, update, about, _ID | {n: (k, KEEP) for n, k in settable.items()}
+    )
+    yield _tool(Verb.DELETE, table, delete, f"Delete one {table.noun} that nothing links to.", _ID)
+
+
+def _tool(verb: Verb, table: Table, function: Json, about: str, arguments: dict[str, Json]) -> Tool:
+    """Give a function the signature and docstring that it would have if written for this table."""
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    parameters = [inspect.Parameter("_copy", inspect.Parameter.POSITIONAL_ONLY)]
+    for name, (kind, default) in arguments.items():
+        parameters.append(inspect.Parameter(name, keyword, annotation=kind, default=default))
+    function.__signature__, function.__doc__ = inspect.Signature(parameters), about
+    noun = table.plural if verb in (Verb.LIST, Verb.SEARCH) else table.noun
+    return Tool(f"{table.app}_{verb}_{noun.replace(' ', '_')}", verb, table.name, function)
+
+
+def _argument(table: Table, field: Field, one: bool = False) -> Json:
+    kind = (
+        Annotated[str, one_of(table, field.name)] if field.choices else _TYPES.get(field.type, str)
+    )
+    if field.many and not one:
+        each: Json = Filled if kind is str else kind
+        return Annotated[list[each] | None, "All of its values: they replace the old."]
+    if field.link:
+        return Annotated[str | None, f"An id from {field.link.partition('.')[2]}."]
+    return kind if field.type is Type.TIME else kind | None
+
+
+def _checked(copy: Copy, table: Table, values: Record, id: str | None = None) -> Record:
+    whole = {
+        name: table.by_name[name].blank() if new is None else new for name, new in values.items()
+    }
+    return check_write(copy, table, whole, id)
+
+
+def _refuse_if_linked(copy: Copy, table: Table, id: str, tables: tuple[Table, ...]) -> None:
+    for other, link in ((t, f) for t in tables for f in t.fields if f.link == table.name):
+        for record in copy.rows(other.name, **{link.name: id}):
+            if (other, record["id"]) != (table, id):
+                message = (
+                    f"The {other.noun} {record['id']} has this {table.noun} as its {link.title}."
+                )
+                raise Refusal("still_linked", message, f"Change or delete that {other.noun} first.")
+
+
+def _text_of(table: Table) -> Callable[[Copy, Record], Iterable[str | None]]:
+    worded = (Type.ID, Type.TEXT, Type.PROSE, Type.EMAIL, Type.CHOICE)
+    fields = [field for field in table.fields if field.type in worded]
+    return lambda _, r: [text for f in fields for text in (r[f.name] if f.many else [r[f.name]])]
+
+
+def _keywords(table: Table) -> dict[str, Keyword]:
+    return {field.name: _keyword(field) for field in table.fields}
+
+
+def _keyword(field: Field) -> Keyword:
+    def holding(value: Json) -> Test:
+        return lambda record: bool(record[field.name] == value)
+
+    def day(copy: Copy, term: Term) -> Test:
+        test = keywords.time(field.name)(copy, term)
+        return lambda r: bool(r[field.name]) and test({field.name: f"{r[field.name]}T00:00:00Z"})
+
+    if field.choices or field.type is Type.BOOLEAN:
+        values = (None, *(field.choices or (True, False)))
+        return keywords.named({fold(str(value)): holding(value) for value in values})
+    if field.type in (Type.MONEY, Type.INTEGER, Type.NUMBER):
+        return keywords.amount(field.name)
+    if field.type in (Type.TIME, Type.DATE):
+        return day if field.type is Type.DATE else keywords.time(field.name)
+    if field.type in (Type.TEXT, Type.PROSE) and not field.many:
+        return keywords.words(field.name)
+    return keywords.exact(field.name)

@@ -1,0 +1,141 @@
+"""JSON and JSON Lines. An object inside a record becomes columns such as `requester.name`."""
+
+import json
+import re
+from collections.abc import Collection, Iterable, Iterator
+
+from world.reading.grid import Exact, Grid, Items, unreadable
+from world.reading.limits import MOST_NESTING, check_shape, too_large
+from world.reading.text import storable
+from world.refusal import Refusal
+from world.values import Json, Record
+
+_DECODER = json.JSONDecoder(parse_float=Exact, parse_int=Exact, parse_constant=lambda _: None)
+_GAP = re.compile(r"\s*")
+_SHAPE = 'Give a list of objects, such as [{"id": 1, "name": "Ana"}], or an object on each line.'
+
+
+def read_json(name: str, text: str, parts: Collection[str]) -> Grid:
+    return grid_of_records(name, json_records(name, text), parts)
+
+
+def json_records(name: str, text: str) -> Iterator[Record]:
+    """One at a time, so that a file with too many is refused before all are held."""
+    try:
+        for number, record in enumerate(_values(text), 1):
+            if not isinstance(record, dict):
+                raise Refusal(
+                    "invalid_file", f"{name}, record {number}: it is not an object.", _SHAPE
+                )
+            yield record
+    except json.JSONDecodeError as error:
+        place = f"{name}, line {error.lineno}, column {error.colno}"
+        message = f"{place}: this is not JSON ({error.msg.lower()})."
+        raise Refusal("invalid_file", message, "Correct it, or export the file again.") from None
+    except RecursionError:
+        raise _too_deep(name) from None
+
+
+def grid_of_records(
+    name: str, records: Iterable[Record], parts: Collection[str] = (), table: str | None = None
+) -> Grid:
+    """A list of objects under one of the names in `parts` becomes a row for each of them."""
+    columns: dict[str, list[str]] = {}
+    numbers: list[int] = []
+    for number, record in enumerate(records, 1):
+        key = next((key for key in parts if _are_records(record.get(key))), "")
+        whole = dict(_cells(name, "", {k: v for k, v in record.items() if not key or k != key}, 0))
+        for part in record[key] if key else [{}]:
+            for header, cell in (*whole.items(), *_cells(name, f"{key}.", part, 2)):
+                column = columns.setdefault(header, [])
+                column[len(numbers) :] = [""] * (len(numbers) - len(column)) + [cell]
+            numbers.append(number)
+            check_shape(name, len(numbers), len(columns))
+    if not columns:
+        raise unreadable(name, "has no records", _SHAPE)
+    # A key that is null in one record and an object in another is not a column of its own.
+    stems = {header.rpartition(".")[0] for header in columns}
+    kept = {
+        h: c + [""] * (len(numbers) - len(c))
+        for h, c in columns.items()
+        if h not in stems or any(c)
+    }
+    return Grid(name, list(kept), list(kept.values()), numbers, "record", table)
+
+
+def _values(text: str) -> Iterator[Json]:
+    at = _skip(text, 0)
+    if text.startswith("[", at):
+        yield from _items(text, _skip(text, at + 1))
+        return
+    first = at
+    while at < len(text):
+        value, end = _DECODER.raw_decode(text, at)
+        end = _skip(text, end)
+        yield from _unwrapped(value) if at == first and end == len(text) else [value]
+        at = end
+
+
+def _items(text: str, at: int) -> Iterator[Json]:
+    while not text.startswith("]", at):
+        value, at = _DECODER.raw_decode(text, at)
+        yield value
+        at = _skip(text, at)
+        if text.startswith(",", at):
+            at = _skip(text, at + 1)
+        elif not text.startswith("]", at):
+            raise json.JSONDecodeError("Expecting a comma or ]", text, at)
+    if _skip(text, at + 1) < len(text):
+        raise json.JSONDecodeError("More follows the end of the list", text, at + 1)
+
+
+def _skip(text: str, at: int) -> int:
+    gap = _GAP.match(text, at)
+    return gap.end() if gap else at
+
+
+def _unwrapped(value: Json) -> list[Json]:
+    """APIs answer `{"tickets": [...], "next_page": null}`. A record has an id or a name."""
+    if not isinstance(value, dict) or value.keys() & {"id", "name"}:
+        return [value]
+    lists = [each for each in value.values() if _are_records(each)]
+    return lists[0] if len(lists) == 1 else [] if list(value.values()) == [[]] else [value]
+
+
+def _are_records(value: Json) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(each, dict) for each in value)
+
+
+def _cells(name: str, prefix: str, record: Record, depth: int) -> Iterator[tuple[str, str]]:
+    if depth >= MOST_NESTING:
+        raise _too_deep(name)
+    for key, value in record.items():
+        header = prefix + (storable(key).strip() or "column")
+        if isinstance(value, dict):
+            yield from _cells(name, f"{header}.", value, depth + 1)
+        elif isinstance(value, list):
+            written = (
+                json.dumps(_storable(name, value, depth + 1), ensure_ascii=False) if value else ""
+            )
+            flat = value and not any(isinstance(each, dict | list) for each in value)
+            yield header, Items(written) if flat else written
+        elif isinstance(value, bool):
+            yield header, str(value).lower()
+        else:
+            yield header, value if isinstance(value, Exact) else storable(str(value or ""))
+
+
+def _storable(name: str, value: Json, depth: int) -> Json:
+    if depth > MOST_NESTING:
+        raise _too_deep(name)
+    if isinstance(value, dict):
+        return {storable(key): _storable(name, each, depth + 1) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_storable(name, each, depth + 1) for each in value]
+    return storable(value) if isinstance(value, str) else value
+
+
+def _too_deep(name: str) -> Refusal:
+    return too_large(
+        name, f"is nested more than {MOST_NESTING} levels deep", "Flatten its records."
+    )

@@ -1,0 +1,113 @@
+"""Keeps the columns that an app has no field for, as learned fields."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from itertools import pairwise
+
+from world.reading.cells import Cells, squash
+from world.reading.grid import quoted
+from world.reading.inference import choices_of, field_name, infer
+from world.reading.layout import Layout
+from world.reading.matching import LEFT_OUT, Target
+from world.schema import Field, Table, Type
+from world.snapshot import Snapshot
+
+_MOST_CHOICES = 50
+_WIDER = {
+    (Type.INTEGER, Type.NUMBER): Type.NUMBER,
+    (Type.NUMBER, Type.INTEGER): Type.NUMBER,
+    (Type.INTEGER, Type.MONEY): Type.NUMBER,
+    (Type.NUMBER, Type.MONEY): Type.NUMBER,
+    (Type.MONEY, Type.INTEGER): Type.MONEY,
+    (Type.MONEY, Type.NUMBER): Type.MONEY,
+    (Type.DATE, Type.TIME): Type.TIME,
+    (Type.TIME, Type.DATE): Type.TIME,
+}
+
+
+class Learner:
+    def __init__(
+        self,
+        cells: Cells,
+        snapshot: Snapshot,
+        table: Table,
+        layout: Layout,
+        targets: Mapping[str, Target],
+    ) -> None:
+        self.cells, self.snapshot, self.targets = cells, snapshot, targets
+        self.table = table
+        self.parts = snapshot.table(layout.parts.name) if layout.parts else None
+        self.fields = {each.name: dict(each.by_name) for each in (table, self.parts) if each}
+        if cells.upload.replace:
+            kept = (f for f in table.fields if not f.learned or f.type is Type.ID)
+            self.fields[table.name] = {field.name: field for field in kept}
+
+    def place(self, matched: Mapping[int, str]) -> dict[str, int]:
+        """The column of each target, learning a field for every column that needs one."""
+        sources = {}
+        for at, header in enumerate(self.cells.grid.headers):
+            name = matched.get(at, "")
+            if name == LEFT_OUT:
+                continue
+            if target := self.targets.get(name):
+                if (
+                    target.field.learned
+                    and target.field.type is not Type.ID
+                    and target.via in ("", target.table.name)
+                ):
+                    self._learn(at, target.table, target.field.name)
+            elif self.parts and self._is_of_parts(at, name, matched, self.parts):
+                new = field_name(name.rpartition(".")[2] or header, self.fields[self.parts.name])
+                self._learn(at, self.parts, new)
+                name = f"{self.parts.short_name}.{new}"
+            else:
+                name = field_name(name or header, {*self.targets, *self.fields[self.table.name]})
+                self._learn(at, self.table, name)
+            sources[name] = at
+        return sources
+
+    def tables(self) -> tuple[Table, ...]:
+        both = (each for each in (self.table, self.parts) if each)
+        return tuple(replace(each, fields=tuple(self.fields[each.name].values())) for each in both)
+
+    def _is_of_parts(self, at: int, name: str, matched: Mapping[int, str], parts: Table) -> bool:
+        """Its header says so, or its value differs between the rows of one record."""
+        grid = self.cells.grid
+        if not any(each.startswith(f"{parts.short_name}.") for each in matched.values()):
+            return False
+        if squash(name or grid.headers[at]).startswith(squash(parts.noun)):
+            return True
+        columns = {target: grid.columns[column] for column, target in matched.items()}
+        keys = columns.get(self.table.unique) or columns.get("id")
+        rows = pairwise(zip(keys, grid.columns[at], strict=True)) if keys else ()
+        return any(
+            cell.strip() and cell != above and key in (last, "")
+            for (last, above), (key, cell) in rows
+        )
+
+    def _learn(self, at: int, table: Table, name: str) -> None:
+        cells, header = self.cells, self.cells.grid.headers[at]
+        texts = list(dict.fromkeys(cells.texts(at).values()))
+        filled = sum(map(cells.texts(at).__contains__, cells.grid.columns[at]))
+        field = infer(name, header, texts, filled)
+        known = self.fields[table.name].get(name)
+        if known and any(r[name] not in (None, []) for r in self.snapshot.rows(table.name).records):
+            field = _widened(known, field, texts)
+            if field.type is Type.TEXT and known.type not in (Type.TEXT, Type.CHOICE):
+                what = f"no longer holds only values of the type {known.type}, and is now text"
+                cells.grid.warnings.append(f"{quoted(header)} {what}.")
+        self.fields[table.name][name] = field
+
+
+def _widened(known: Field, seen: Field, texts: list[str]) -> Field:
+    """A field that holds both the values that it has and those of a new file."""
+    if known.type is Type.CHOICE:
+        choices = choices_of(texts, known.choices)
+        many = len(choices) > _MOST_CHOICES
+        return (
+            replace(known, type=Type.TEXT, choices=()) if many else replace(known, choices=choices)
+        )
+    if known.type in (Type.TEXT, Type.PROSE, Type.LINK) or not choices_of(texts):
+        return known
+    kind = known.type if known.type is seen.type else _WIDER.get((known.type, seen.type), Type.TEXT)
+    return replace(known, type=kind, many=known.many or seen.many)
