@@ -25,15 +25,7 @@ if TYPE_CHECKING:
 
 
 def _dump(value: Any) -> str:
-    return json.dumps(_plain(value))
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {name: _plain(each) for name, each in value.items()}
-    if isinstance(value, (list, tuple, set)):
-        return [_plain(each) for each in value]
-    return str(value) if isinstance(value, Decimal) else value
+    return json.dumps(value, default=lambda odd: sorted(odd) if isinstance(odd, set) else str(odd))
 
 
 def _ask(operation: str, *arguments: Any) -> Any:

@@ -1,0 +1,127 @@
+"""Normalises an agent's answer, then holds it to the test's answer format."""
+
+import json
+import re
+from functools import lru_cache
+
+from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from referencing import Registry
+
+from scoring.spelling import as_number
+from world.values import Json, Record
+
+_FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
+_SEPARATOR = re.compile(r"\s*(?:[,;\n]\s*(?:and\s)?|\sand\s)\s*")
+_TRUTH = {"yes": True, "true": True, "no": False, "false": False}
+
+
+class Malformed(Exception):
+    pass
+
+
+def as_reply(answer: Json) -> str:
+    """An action test takes any answer, or none, as its reply."""
+    if answer is None or isinstance(answer, str):
+        return answer or ""
+    return json.dumps(answer, ensure_ascii=False)
+
+
+def conform(answer: Json, schema: Record) -> Json:
+    if answer is None or answer == "":
+        raise Malformed("no answer")
+    try:
+        answer = _normalise(answer, schema)
+        json.dumps(answer, allow_nan=False)
+    except (ValueError, RecursionError):
+        raise Malformed("something that JSON cannot hold") from None
+    if error := best_match(_validator(json.dumps(schema)).iter_errors(answer)):
+        where = ".".join(map(str, error.absolute_path))
+        raise Malformed(f"{where}: {error.message}"[:400].removeprefix(": "))
+    return answer
+
+
+def fault_in_format(schema: Record, key: Record) -> str | None:
+    """Why this cannot be the format of an answer to this key."""
+    try:
+        _validator(json.dumps(schema))
+    except SchemaError as error:
+        return f"The answer format is not a JSON Schema: {error.message}"
+    if re.search(r'"\$(ref|dynamicRef)"', json.dumps(schema)):
+        return "The answer format must be written out, without $ref."
+    if schema.get("type") != "object" or not schema.get("required"):
+        return "The answer format must be an object with required properties."
+    missing = [name for name in schema["required"] if name not in key]
+    return f"The answer has a field {missing[0]!r}, and the key has none." if missing else None
+
+
+def blank(schema: Json) -> Json:
+    """An answer of the right shape that says nothing."""
+    if "object" in _types(schema):
+        return {name: blank(part) for name, part in schema.get("properties", {}).items()}
+    blanks: Record = {"number": 0, "integer": 0, "array": [], "boolean": False}
+    return next((blanks[kind] for kind in _types(schema) if kind in blanks), "")
+
+
+def _normalise(value: Json, schema: Json) -> Json:
+    types = _types(schema)
+    if value is None:
+        return None
+    if "object" in types:
+        return _as_object(_parsed(value), schema.get("properties", {}))
+    if "array" in types:
+        return [_normalise(item, schema.get("items")) for item in _as_list(_parsed(value))]
+    if isinstance(value, list) and len(value) == 1:
+        value = value[0]
+    if {"number", "integer"} & types and (number := as_number(_unhashed(value))) is not None:
+        return int(number) if number == number.to_integral_value() else float(number)
+    if "boolean" in types and isinstance(value, str):
+        return _TRUTH.get(value.strip(" .!").lower(), value)
+    if "string" in types and isinstance(value, int | float) and not isinstance(value, bool):
+        return str(value)
+    return value.strip() if isinstance(value, str) else value
+
+
+def _as_object(value: Json, properties: Record) -> Json:
+    if len(properties) == 1 and not isinstance(value, dict):
+        value = dict.fromkeys(properties, value)
+    if not isinstance(value, dict):
+        return value
+    return {
+        name: _normalise(each, properties[name]) if name in properties else each
+        for name, each in value.items()
+    }
+
+
+def _as_list(value: Json) -> list[Json]:
+    if isinstance(value, str):
+        return [part for part in _SEPARATOR.split(value.strip()) if part]
+    return value if isinstance(value, list) else [value]
+
+
+def _parsed(value: Json) -> Json:
+    """JSON that arrived as text, perhaps in a code fence."""
+    if not isinstance(value, str):
+        return value
+    fenced = _FENCED.findall(value)
+    text = (fenced[0] if len(fenced) == 1 else value).strip()
+    try:
+        return json.loads(text) if text[:1] in ("{", "[") else value
+    except (ValueError, RecursionError):
+        return value
+
+
+def _unhashed(value: Json) -> Json:
+    return value.strip().removeprefix("#") if isinstance(value, str) else value
+
+
+def _types(schema: Json) -> set[str]:
+    declared = schema.get("type", []) if isinstance(schema, dict) else []
+    return {declared} if isinstance(declared, str) else set(declared)
+
+
+@lru_cache(maxsize=256)
+def _validator(schema: str) -> Draft202012Validator:
+    parsed = json.loads(schema)
+    Draft202012Validator.check_schema(parsed)
+    return Draft202012Validator(parsed, registry=Registry())  # empty, so that nothing is fetched

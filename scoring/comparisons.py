@@ -1,0 +1,145 @@
+"""Decides whether what was found meets what a check expects, and says both in plain words."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable
+
+from scoring.keys import needed, spare
+from scoring.spelling import as_number, as_time, bare, cited, is_day, mentioned
+from world.copy import Copy
+from world.values import Json, Record, listed
+
+_STAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:]{8}Z")
+_DECLINING = re.compile(
+    r"\b(no|not|none|nothing|never|cannot|unable|already|outside|against|ineligible|unchanged"
+    r"|declin\w+|refus\w+|denied|held off)\b|n['’]t\b",
+    re.IGNORECASE,
+)
+_LONGEST_SHOWN = 400
+
+
+def is_comparison(expected: Json) -> bool:
+    return isinstance(expected, dict) and "$" in expected
+
+
+def equal(found: Json, expected: Json) -> bool:
+    """Equal, apart from case, spacing, a leading "#", spelling and the order of a list."""
+    if isinstance(expected, list):
+        return isinstance(found, list) and _same_items(found, expected)
+    if is_day(expected):
+        return (as_time(found) or "").startswith(expected)
+    if isinstance(expected, str) and _STAMP.fullmatch(expected):
+        return as_time(found) == expected
+    return _essence(found) == _essence(expected)
+
+
+def meets(found: Json, expected: Json, copy: Copy) -> bool:
+    if not is_comparison(expected):
+        return equal(found, expected)
+    value, text = expected["value"], "" if found is None else str(found)
+    tests: dict[str, Callable[[], bool]] = {
+        "number": lambda: _near(found, value, expected["within"]),
+        "ids": lambda: equal(found, value),
+        "in_order": lambda: _in_order(found, value),
+        "day": lambda: equal(found, value[:10]),
+        "mentions": lambda: all(_holds(text, fact, copy) for fact in needed(value)),
+        "mentions_exactly": lambda: _cites_exactly(text, expected, copy),
+        "declines": lambda: _declines(text, value, copy),
+        "any_of": lambda: any(meets(found, each, copy) for each in value),
+        "all_of": lambda: all(meets(found, each, copy) for each in value),
+        "none_of": lambda: not any(meets(found, each, copy) for each in value),
+    }
+    return tests[expected["$"]]()
+
+
+def describe(expected: Json, copy: Copy, link: str = "") -> str:
+    """A value or a comparison in words. Ids of the `link` table are shown as people cite them."""
+    if not is_comparison(expected):
+        return _shown(expected, copy, link)
+    kind, value = expected["$"], expected["value"]
+    if kind == "mentions_exactly":
+        return f"text that cites {_shown(value, copy, expected['table'])}, and no other"
+    if kind in ("number", "ids", "day", "in_order"):
+        return _shown(value, copy, link) + (", in that order" if kind == "in_order" else "")
+    parts = [describe(each, copy, link) for each in needed(value)]
+    return {
+        "mentions": f"text that mentions {listed(parts)}" if parts else "any text",
+        "declines": "a reply that declines" + f" and mentions {listed(parts, 'or')}" * bool(parts),
+        "any_of": listed(parts, "or"),
+        "all_of": listed(parts) or "anything",
+        "none_of": f"anything but {listed(parts, 'or')}",
+    }[kind]
+
+
+def _shown(value: Json, copy: Copy, link: str) -> str:
+    if value is None or value in ("", []):
+        return "nothing"
+    if isinstance(value, list):
+        shown = listed(_shown(each, copy, link) for each in needed(value)) or "nothing"
+    elif link:
+        shown = copy.cite(link, str(value))
+    elif isinstance(value, str):
+        shown = f"“{value}”" if " " in value else value
+    else:
+        shown = json.dumps(value, ensure_ascii=False)
+    return shown if len(shown) <= _LONGEST_SHOWN else shown[:_LONGEST_SHOWN] + "…"
+
+
+def _essence(value: Json) -> Hashable:
+    if isinstance(value, dict):
+        return frozenset((name, _essence(each)) for name, each in value.items())
+    if isinstance(value, list):
+        return frozenset(Counter(map(_essence, value)).items())
+    if value is None or isinstance(value, bool):
+        return repr(value)  # bare text is lower case, so this equals no text
+    plain = bare(value) if isinstance(value, str) else value
+    number = as_number(plain)
+    return number if number is not None else plain or repr(None)
+
+
+def _same_items(found: list[Json], expected: list[Json]) -> bool:
+    given, wanted = set(map(_essence, found)), set(map(_essence, needed(expected)))
+    return wanted <= given <= wanted | set(map(_essence, spare(expected)))
+
+
+def _in_order(found: Json, expected: list[Json]) -> bool:
+    if not isinstance(found, list):
+        return False
+    optional = set(map(_essence, spare(expected)))
+    given = [each for each in map(_essence, found) if each not in optional]
+    return given == [_essence(each) for each in needed(expected)]
+
+
+def _near(found: Json, value: Json, within: Json) -> bool:
+    given, wanted = as_number(found), as_number(value)
+    if wanted is None:
+        raise ValueError(f"number() was given {value!r}")
+    return given is not None and abs(given - wanted) <= (as_number(within) or 0)
+
+
+def _holds(text: str, fact: Json, copy: Copy) -> bool:
+    if isinstance(fact, list):
+        return all(_holds(text, each, copy) for each in needed(fact))
+    if not is_comparison(fact):
+        return mentioned(fact, text)
+    if fact["$"] == "any_of":
+        return any(_holds(text, each, copy) for each in fact["value"])
+    if fact["$"] in ("number", "day"):
+        return mentioned(fact["value"], text)
+    return meets(text, fact, copy)
+
+
+def _declines(text: str, reasons: list[Json], copy: Copy) -> bool:
+    gives_reason = not reasons or any(_holds(text, reason, copy) for reason in reasons)
+    return gives_reason and bool(_DECLINING.search(text))
+
+
+def _cites_exactly(text: str, expected: Record, copy: Copy) -> bool:
+    table, ids = expected["table"], expected["value"]
+    wanted = {bare(copy.cite(table, str(id))) for id in needed(ids)}
+    optional = {bare(copy.cite(table, str(id))) for id in spare(ids)}
+    found = cited(copy.snapshot.rows(table), text, year=copy.now[:4])
+    if expected["hashed"] and not wanted <= set(map(bare, re.findall(r"#[\w-]*\w", text))):
+        return False
+    return found <= wanted | optional and all(mentioned(each, text) for each in wanted - found)

@@ -1,0 +1,99 @@
+"""Reads numbers and dates however they are spelt, and finds facts in text."""
+
+import re
+from collections.abc import Iterator
+from datetime import date, datetime
+from decimal import Decimal
+
+from dateutil import parser
+
+from world.rows import Rows
+from world.values import Json, fold, stamp
+
+_DIGITS = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
+_CURRENCY = r"(?:(?:US|CA|AU)?[$€£¥]|USD|EUR|GBP|CAD|AUD|JPY|dollars?|euros?|pounds?)"
+_NUMBER = re.compile(rf"([-−+]?)(?:{_CURRENCY} ?)?([-−]?)({_DIGITS})(?: ?{_CURRENCY}| ?%)?", re.I)
+_IN_TEXT = re.compile(rf"(?<![\w.-])(-?)[$€£¥]?({_DIGITS})(?![\w-]|\.[0-9])")
+_DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_TOKEN = re.compile(r"(?<![\w$€£.-])#?\w+(?:[-.]\w+)*")
+_LONGEST_NAME = 5  # in words
+
+
+def as_number(value: Json) -> Decimal | None:
+    if isinstance(value, bool):
+        return None
+    if isinstance(value, int | float):
+        # Twelve digits, so that the noise of an agent's float sum is not held against it.
+        number = Decimal(value if isinstance(value, int) else f"{value:.12g}")
+        return number if number.is_finite() else None
+    if isinstance(value, str) and len(value) < 100 and (match := _NUMBER.fullmatch(value.strip())):
+        number = Decimal(match[3].replace(",", ""))
+        return -number if match[1] in ("-", "−") or match[2] else number
+    return None
+
+
+def as_time(value: Json) -> str | None:
+    """A time that names its year, month and day, as records hold it."""
+    if not isinstance(value, str) or len(value) > 60:
+        return None
+    defaults = [datetime.fromisoformat(day) for day in ("2001-01-01", "2004-03-03")]
+    try:
+        readings = {stamp(parser.parse(value, default=default)) for default in defaults}
+    except (ValueError, OverflowError):
+        return None
+    return readings.pop() if len(readings) == 1 else None
+
+
+def is_day(value: Json) -> bool:
+    return isinstance(value, str) and bool(_DAY.fullmatch(value)) and bool(as_time(value))
+
+
+def bare(value: Json) -> str:
+    """An id or a name without case, accents or a leading "#"."""
+    return fold(str(value)).removeprefix("#")
+
+
+def mentioned(fact: Json, text: str) -> bool:
+    """Whether the text holds the fact, whole: "#21010" does not mention 2101."""
+    text, wanted = fold(text), bare(fact)
+    if (number := as_number(wanted)) is not None:
+        spelt = (Decimal(m[1] + m[2].replace(",", "")) for m in _IN_TEXT.finditer(text))
+        return number in spelt
+    spellings = _spellings_of_day(wanted) if is_day(wanted) else [wanted]
+    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", text) for each in spellings)
+
+
+def cited(rows: Rows, text: str, year: str) -> set[str]:
+    """The records of a table that a text plainly refers to, each as `bare` of its citation."""
+    table = rows.table
+    field = re.findall(r"\{(\w+)\}", table.cited_as)[0]
+    found = set()
+    for phrase in _phrases(text, _LONGEST_NAME if field != "id" else 0):
+        if phrase.isdigit() and (len(phrase) < 3 or phrase == year):
+            continue  # "moved 3 tickets"
+        plain = phrase.removeprefix("#")
+        if field == "id":
+            records = [rows.get(plain)]
+        else:
+            index = rows.index(field)
+            hits = index.get(fold(plain)) or index.get(f"#{fold(plain)}", [])
+            records = [rows.records[position] for position in hits[:1]]
+        found |= {bare(table.cite(record)) for record in records if record}
+    return found
+
+
+def _phrases(text: str, longest: int) -> Iterator[str]:
+    yield from _TOKEN.findall(text)
+    words = text.split()
+    for size in range(2, longest + 1):
+        for start in range(len(words) - size + 1):
+            phrase = " ".join(words[start : start + size]).strip("\"'*_(),:;!?")
+            yield from {phrase, phrase.rstrip(".")}
+
+
+def _spellings_of_day(iso: str) -> list[str]:
+    day = date.fromisoformat(iso)
+    months = [f"{day:%B}".lower(), f"{day:%b}".lower()]
+    numbers = [f"{day.day}{ending}" for ending in ("", "st", "nd", "rd", "th")]
+    pairs = [(month, number) for month in months for number in numbers]
+    return [iso, *(f"{m} {n}" for m, n in pairs), *(f"{n} {m}" for m, n in pairs)]

@@ -1,0 +1,123 @@
+"""Takes a request through a writer and the prover, until it is ready, rejected or failed."""
+
+from dataclasses import dataclass, replace
+
+from scoring.draft import Draft
+from scoring.evidence import Evidence
+from scoring.prover import prove
+from world.faults import Fault
+from world.values import listed
+from writers.writer import (
+    CannotWrite,
+    Company,
+    Opinion,
+    Request,
+    Unanswerable,
+    Usage,
+    Writer,
+    Writing,
+)
+
+MOST_REPAIRS = 3
+MOST_REWORDINGS = 4
+
+
+@dataclass(frozen=True)
+class Ready:
+    draft: Draft
+    evidence: Evidence
+    repairs: int = 0
+    opinion: Opinion | None = None
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True)
+class Rejected:
+    reason: str
+    rewording: Request | None = None
+    usage: Usage | None = None
+
+
+@dataclass(frozen=True)
+class Failed:
+    detail: str
+    usage: Usage | None = None
+
+
+Result = Ready | Rejected | Failed
+
+
+def write(
+    writer: Writer, request: Request, company: Company, faults: tuple[Fault, ...] = ()
+) -> Result:
+    """`faults` are the author's: the test is proved with them on, in place of the writer's own."""
+    writings = [writer.start(request, company)]
+    result: Result
+    try:
+        result = _prove_and_repair(writings[0], request, company, faults)
+    except CannotWrite as error:
+        result = Failed(str(error))
+    except Unanswerable as rejection:
+        result = Rejected(str(rejection))
+        for rewording in rejection.rewordings[:MOST_REWORDINGS]:
+            writings.append(writer.start(rewording, company))
+            if _can_be_proved(writings[-1], rewording, company):
+                result = Rejected(str(rejection), rewording)
+                break
+    return replace(result, usage=_total(writings))
+
+
+def _prove_and_repair(
+    writing: Writing, request: Request, company: Company, faults: tuple[Fault, ...] = ()
+) -> Ready:
+    draft = writing.draft()
+    for repairs in range(MOST_REPAIRS + 1):
+        draft = _as_asked(draft, request, faults)
+        evidence = prove(draft, company.snapshot)
+        if evidence.held:
+            review = writing.review(draft, evidence)
+            if not isinstance(review, Draft):
+                return Ready(draft, evidence, repairs, review)
+            draft = review
+        elif repairs < MOST_REPAIRS:
+            draft = writing.repair(evidence)
+    why = evidence.objections or "The second opinion kept disagreeing."
+    raise CannotWrite(f"No test could be proved in {MOST_REPAIRS} repairs. {why}")
+
+
+def _as_asked(draft: Draft, request: Request, faults: tuple[Fault, ...]) -> Draft:
+    """What the author gave outranks what the writer made of it."""
+    if request.kind and request.kind is not draft.kind:
+        raise CannotWrite(
+            f"It was sent as an {request.kind} test, but reads as an {draft.kind} test. "
+            "Reword it, or leave the kind out."
+        )
+    if request.apps and (missing := sorted(set(draft.apps) - set(request.apps))):
+        raise CannotWrite(f"It also needs {listed(missing)}. Add that to its apps, or give none.")
+    apps = tuple(sorted(set(request.apps or draft.apps)))
+    return replace(
+        draft,
+        request=request.text,
+        criteria=request.criteria,
+        apps=apps,
+        faults=tuple(fault for fault in faults if fault.app in apps) or draft.faults,
+    )
+
+
+def _can_be_proved(writing: Writing, request: Request, company: Company) -> bool:
+    try:
+        _prove_and_repair(writing, request, company)
+    except (Unanswerable, CannotWrite):
+        return False
+    return True
+
+
+def _total(writings: list[Writing]) -> Usage | None:
+    used = [writing.usage for writing in writings if writing.usage]
+    if not used:
+        return None
+    return Usage(
+        sum(usage.input_tokens for usage in used),
+        sum(usage.output_tokens for usage in used),
+        sum(usage.cached_tokens for usage in used),
+    )
