@@ -1,9 +1,12 @@
 """What every test can ask for."""
 
+import shutil
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+from tests.deployment import Deployment
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 
@@ -16,3 +19,11 @@ def samples():
     if not SAMPLES.is_dir():
         pytest.skip(f"the samples are not at {SAMPLES}")
     return SAMPLES
+
+
+@pytest.fixture(scope="session")
+def server():
+    """One deployment for many tests, each of which makes projects of its own."""
+    redis = shutil.which("redis-server") or shutil.which("valkey-server")
+    with Deployment(redis=bool(redis), ANSWERKEY_DAILY_TEST_LIMIT="100000") as deployment:
+        yield deployment

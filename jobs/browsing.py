@@ -1,0 +1,51 @@
+"""Looking through a project's data."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from jobs.paging import PAGE_SIZE, Page, bad_cursor
+from jobs.projects import ProjectView
+from jobs.refusals import NotFound
+from world.copy import Copy
+from world.rows import Rows
+from world.values import Record, fold
+
+
+@dataclass(frozen=True)
+class TableView:
+    name: str
+    count: int
+    fields: tuple[str, ...]
+
+
+def tables(project: ProjectView) -> list[TableView]:
+    held = project.data.tables.values()
+    return [TableView(rows.table.name, rows.count, tuple(rows.table.by_name)) for rows in held]
+
+
+def rows_of(project: ProjectView, table: str) -> Rows:
+    if table not in project.data.tables:
+        raise NotFound("table", table)
+    return project.data.tables[table]
+
+
+def records(
+    project: ProjectView, table: str, search: str = "", cursor: str | None = None
+) -> Page[Record]:
+    """The records that hold every word searched for, or that link to one with such a name."""
+    rows, copy, words = rows_of(project, table), Copy(project.data), fold(search).split()
+    if cursor and cursor not in rows.positions:
+        raise bad_cursor(cursor)
+    start = rows.positions[cursor] + 1 if cursor else 0
+    later = (rows.records[position] for position in range(start, rows.count))
+    fitting = (record for record in later if not words or _holds(copy, rows, record, words))
+    found = list(islice(fitting, PAGE_SIZE + 1))
+    return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1]["id"] if len(found) > PAGE_SIZE else None)
+
+
+def _holds(copy: Copy, rows: Rows, record: Record, words: list[str]) -> bool:
+    values = [str(value) for value in record.values() if value]
+    links = (field for field in rows.table.fields if field.link and not field.many)
+    names = [copy.cite(field.link, record[field.name]) for field in links if record[field.name]]
+    text = fold(" ".join([rows.table.cite(record), *values, *names]))
+    return all(word in text for word in words)

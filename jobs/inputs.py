@@ -1,0 +1,72 @@
+"""Checks what users send, once, whether it came from a form or as JSON."""
+
+from collections.abc import Mapping
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic_core import ErrorDetails
+
+from world.refusal import Refusal
+from world.values import Json, listed
+
+
+def _storable(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("It holds a NUL character")
+    if not text.isascii() and any("\ud800" <= letter <= "\udfff" for letter in text):
+        raise ValueError("It holds half of a surrogate pair")
+    return text
+
+
+def _filled(text: str) -> str:
+    if not text.strip():
+        raise ValueError("It is empty")
+    return text
+
+
+Text = Annotated[str, AfterValidator(_storable)]
+Filled = AfterValidator(_filled)
+Name = Annotated[str, Field(max_length=100), AfterValidator(_storable), Filled]
+
+
+def text_up_to(characters: int) -> Json:
+    """Metadata for a text field: `Annotated[str, text_up_to(2000)]`."""
+
+    def check(text: str) -> str:
+        if len(text) > characters:
+            raise ValueError(f"It has {len(text):,} characters, and the most is {characters:,}")
+        return _storable(text)
+
+    return AfterValidator(check)
+
+
+class Input(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @classmethod
+    def parse(cls, given: Json) -> Self:
+        try:
+            return cls.model_validate(given)
+        except ValidationError as error:
+            fault = error.errors(include_input=False)[0]
+            unknown = fault["type"] == "extra_forbidden" and len(fault["loc"]) == 1
+            fix = (
+                f"Use {listed(cls.model_fields, 'or')}."
+                if unknown
+                else "Correct it, and send it again."
+            )
+            raise Refusal("invalid_input", _told(fault), fix) from None
+
+    @classmethod
+    def of(cls, form: Mapping[str, str]) -> Self:
+        """From a form or a query string, where a blank means that nothing was given."""
+        return cls.parse({name: form[name] for name in cls.model_fields if form.get(name)})
+
+
+def _told(fault: ErrorDetails) -> str:
+    """`("requests", 2, "text")` is "requests, item 3, text"."""
+    where = ", ".join(f"item {p + 1}" if isinstance(p, int) else p for p in fault["loc"])
+    message = fault["msg"].removeprefix("Value error, ").rstrip(".")
+    if fault["type"] in ("model_type", "dataclass_type"):
+        message = "It must be a JSON object"
+    return f"{where}: {message}." if where else f"{message}."

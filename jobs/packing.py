@@ -1,0 +1,31 @@
+"""Frozen dataclasses to JSON text and back, for the columns that hold them."""
+
+import json
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter
+from pydantic_core import to_json
+
+from world.values import stamp
+
+T = TypeVar("T")
+
+
+def pack(value: object) -> str:
+    return to_json(value).decode()
+
+
+def unpack(kind: type[T], text: str) -> T:
+    value: T = _adapter(kind).validate_python(json.loads(text))  # type: ignore[arg-type]
+    return value
+
+
+def when(seconds: float) -> str:
+    return stamp(datetime.fromtimestamp(seconds, UTC))
+
+
+@cache
+def _adapter(kind: type) -> TypeAdapter[Any]:
+    return TypeAdapter(kind)

@@ -1,0 +1,52 @@
+"""Lists, a page at a time. A cursor is a place in the list, so every page is as quick."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from world.refusal import Refusal
+
+T = TypeVar("T")
+
+PAGE_SIZE = 50
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: list[T]
+    next: str | None
+
+
+def page_of(
+    query: Any, cursor: str | None, view: Callable[[Any], T], newest_first: bool = False
+) -> Page[T]:
+    """A page of a peewee query, in the order that its rows were created."""
+    model = query.model
+    if cursor:
+        created, id = _place(cursor)
+        if newest_first:
+            query = query.where(
+                model.created <= created, (model.created < created) | (model.id < id)
+            )
+        else:
+            query = query.where(
+                model.created >= created, (model.created > created) | (model.id > id)
+            )
+    order = (-model.created, -model.id) if newest_first else (model.created, model.id)
+    rows = list(query.order_by(*order).limit(PAGE_SIZE + 1))
+    shown = rows[:PAGE_SIZE]
+    more = f"{shown[-1].created!r}_{shown[-1].id}" if len(rows) > PAGE_SIZE else None
+    return Page([view(row) for row in shown], more)
+
+
+def bad_cursor(cursor: str) -> Refusal:
+    fix = "Pass the `next` of the page before, or leave it out."
+    return Refusal("invalid_cursor", f"{cursor!r} is not a cursor of this list.", fix)
+
+
+def _place(cursor: str) -> tuple[float, str]:
+    created, _, id = cursor.partition("_")
+    try:
+        return float(created), id
+    except ValueError:
+        raise bad_cursor(cursor) from None

@@ -1,0 +1,53 @@
+"""What the operator sets in the environment."""
+
+import os
+from dataclasses import dataclass, field
+from functools import cache
+
+WRITERS = ("auto", "claude", "builtin")
+DAILY_TEST_LIMIT = 1000
+
+
+class BadSetting(SystemExit):
+    """Ends the process with one line, not a traceback."""
+
+
+@dataclass(frozen=True)
+class Settings:
+    database_url: str = field(repr=False)
+    redis_url: str | None = field(repr=False)
+    secret_key: str | None = field(repr=False)
+    api_key: str | None = field(repr=False)
+    writer: str
+    daily_test_limit: int
+
+
+@cache
+def settings() -> Settings:
+    database_url = os.environ.get("DATABASE_URL", "")
+    if not database_url.startswith(("sqlite:///", "postgres://", "postgresql://")):
+        raise BadSetting("Set DATABASE_URL to a postgres:// or sqlite:/// address.")
+    return Settings(
+        database_url=database_url,
+        redis_url=os.environ.get("REDIS_URL") or None,
+        secret_key=os.environ.get("SECRET_KEY") or None,
+        api_key=os.environ.get("ANSWERKEY_API_KEY") or None,
+        writer=_writer(),
+        daily_test_limit=_whole_number("ANSWERKEY_DAILY_TEST_LIMIT", DAILY_TEST_LIMIT),
+    )
+
+
+def _writer() -> str:
+    chosen, has_key = os.environ.get("ANSWERKEY_WRITER") or "auto", os.getenv("ANTHROPIC_API_KEY")
+    if chosen not in WRITERS:
+        raise BadSetting(f"ANSWERKEY_WRITER is {chosen!r}. Set it to auto, claude or builtin.")
+    if chosen == "claude" and not has_key:
+        raise BadSetting("ANSWERKEY_WRITER is claude, so set ANTHROPIC_API_KEY too.")
+    return "claude" if has_key and chosen != "builtin" else "builtin"
+
+
+def _whole_number(name: str, default: int) -> int:
+    given = os.environ.get(name) or str(default)
+    if not (given.isascii() and given.isdigit() and len(given) < 10):
+        raise BadSetting(f"{name} is {given!r}. Set it to a whole number, such as {default}.")
+    return int(given)

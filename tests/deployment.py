@@ -1,0 +1,160 @@
+"""A real deployment for tests: the Procfile's own lines, on SQLite, with or without Redis."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import httpx
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+PROCFILE = dict(line.split(": ", 1) for line in (ROOT / "Procfile").read_text().splitlines())
+_OURS = ("ANSWERKEY_", "ANTHROPIC_", "DATABASE_URL", "REDIS_URL", "PORT")
+
+
+def clean_environment(**settings):
+    """The caller's environment without anything that would point a test at a real service."""
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(_OURS)}
+    path = f"{Path(sys.executable).parent}{os.pathsep}{kept['PATH']}"
+    return {**kept, "PATH": path, **settings}
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def until(condition, seconds=90):
+    """The first true value that `condition` gives."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"still waiting after {seconds} s"
+        time.sleep(0.03)
+    return value
+
+
+class Deployment:
+    key = "test-key-0123456789"
+
+    def __init__(self, redis=True, workers=1, **settings):
+        self.redis_program = shutil.which("redis-server") or shutil.which("valkey-server")
+        if redis and not self.redis_program:
+            pytest.skip("neither redis-server nor valkey-server is on PATH")
+        self.home = Path(tempfile.mkdtemp(prefix="ak-"))  # short, for the socket's sake
+        self.address = f"127.0.0.1:{free_port()}"
+        self.url = f"http://{self.address}"
+        self.workers = workers
+        self.environment = clean_environment(
+            DATABASE_URL=f"sqlite:///{self.home}/answerkey.db",
+            REDIS_URL=f"unix://{self.home}/redis.sock" if redis else "",
+            SECRET_KEY="not a secret",
+            ANSWERKEY_API_KEY=self.key,
+            GUNICORN_CMD_ARGS=f"--bind {self.address}",
+        )
+        self.environment |= settings
+        self.processes = []
+        headers = {"Authorization": f"Bearer {self.key}"}
+        self.api = httpx.Client(base_url=f"{self.url}/api/v1", headers=headers, timeout=60)
+
+    def __enter__(self):
+        if self.environment["REDIS_URL"]:
+            self.start_redis()
+        assert self.start("release").wait() == 0, self.log
+        self.start("web")
+        for _ in range(self.workers):
+            self.start("worker")
+        until(self.is_healthy)
+        return self
+
+    def __exit__(self, *error):
+        self.api.close()
+        for name in ("web", "worker", "redis"):
+            self.kill(name)
+        shutil.rmtree(self.home)
+
+    @property
+    def log(self):
+        return (self.home / "log").read_text()
+
+    def start(self, name, command=None):
+        with (self.home / "log").open("a") as log:
+            process = subprocess.Popen(
+                ["sh", "-c", f"exec {command or PROCFILE[name]}"],
+                cwd=ROOT,
+                env=self.environment,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        self.processes.append((name, process))
+        return process
+
+    def start_redis(self):
+        options = f"--port 0 --unixsocket {self.home}/redis.sock --save '' --dir {self.home}"
+        self.start("redis", f"{self.redis_program} {options}")
+
+    def running(self, name):
+        return [
+            process for each, process in self.processes if each == name and process.poll() is None
+        ]
+
+    def kill(self, name):
+        for process in self.running(name):
+            os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+
+    def is_healthy(self):
+        assert self.running("web"), self.log
+        assert self.running("worker"), self.log
+        try:
+            return self.api.get(f"{self.url}/healthz").is_success
+        except httpx.TransportError:
+            return False
+
+    def send(self, method, path, **options):
+        """The JSON of a call to the API that must succeed."""
+        response = self.api.request(method, path, **options)
+        assert response.is_success, response.text
+        return response.json()
+
+    def project(self, **fields):
+        return self.send("POST", "/projects", json={"name": "Test", **fields})["id"]
+
+    def add(self, project, app, content, name="data.csv", **form):
+        """Import text, or the file at a path."""
+        if isinstance(content, Path):
+            name, content = content.name, content.read_bytes()
+        files = {"file": (name, content)}
+        return self.send(
+            "POST", f"/projects/{project}/data", files=files, data={"app": app, **form}
+        )
+
+    def follow(self, job):
+        """The job's items, once it is done."""
+
+        def done():
+            now = self.send("GET", f"/projects/{job['project']}/jobs/{job['id']}")
+            return now if now["status"] == "done" else None
+
+        return until(done)["items"]
+
+    def write(self, project, *requests):
+        return self.follow(
+            self.send("POST", f"/projects/{project}/jobs", json={"requests": requests})
+        )
+
+    def test(self, project, request):
+        """The id of a test that must come out ready."""
+        (item,) = self.write(project, request)
+        assert item["status"] == "ready", item
+        return item["test_id"]
+
+    def review(self, project, test):
+        return self.send("GET", f"/projects/{project}/tests/{test}/review")

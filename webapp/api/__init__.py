@@ -1,0 +1,23 @@
+"""The JSON API."""
+
+from flask import Blueprint, request
+from werkzeug.datastructures import WWWAuthenticate
+from werkzeug.exceptions import Unauthorized
+
+from jobs import workspaces
+from webapp import scope
+from webapp.api import data, jobs, projects, tests
+
+blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
+for noun in (projects, data, jobs, tests):
+    blueprint.register_blueprint(noun.blueprint)
+
+
+@blueprint.before_request
+def authenticate() -> None:
+    key = request.authorization.token if request.authorization else None
+    workspace = workspaces.for_key(key or "")
+    if workspace is None:
+        message = "That API key is not known here." if key else "This needs an API key."
+        raise Unauthorized(message, www_authenticate=WWWAuthenticate("bearer"))
+    scope.enter(workspace)
