@@ -1,7 +1,8 @@
 """What a writer is given, and what it owes."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from scoring.draft import Draft, Kind
 from scoring.evidence import Evidence
@@ -17,6 +18,15 @@ class Request:
 
 
 @dataclass(frozen=True)
+class Wish:
+    """The suggestions that an author asked for."""
+
+    count: int
+    focus: str = ""
+    hard: bool = False
+
+
+@dataclass(frozen=True)
 class Company:
     """What a project tells its writers."""
 
@@ -29,6 +39,14 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cached_tokens: int = 0
+    """Read from the provider's cache, and not counted among the input tokens."""
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            self.cached_tokens + other.cached_tokens,
+        )
 
 
 @dataclass(frozen=True)
@@ -67,8 +85,25 @@ class Writing(Protocol):
     def usage(self) -> Usage | None: ...
 
 
+@runtime_checkable
+class Capped(Protocol):
+    """Writing that is paid for, under caps that hold for the whole item."""
+
+    def reword(self, request: Request) -> Writing:
+        """Work on a rewording, with what is left of the caps."""
+
+
 class Writer(Protocol):
     @property
     def name(self) -> str: ...
 
     def start(self, request: Request, company: Company) -> Writing: ...
+
+    def ideas(self, wish: Wish, company: Company, taken: Sequence[str]) -> Iterator[Request]:
+        """Candidates, lazily and best first, worded as someone at the company would ask, and
+        unlike those taken. Drawing one raises CannotWrite when the focus cannot be served."""
+
+
+def usage_of(ideas: Iterator[Request]) -> Usage | None:
+    """What a writer's stream of ideas has used so far; None when it asked no model."""
+    return getattr(ideas, "usage", None)
