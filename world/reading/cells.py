@@ -42,7 +42,7 @@ def split(text: str) -> list[str]:
 def _cleaned(cell: str) -> str:
     if type(cell) is not str:
         return cell
-    text = cell.strip()
+    text = cell.strip().replace("\xa0", " ")
     if text[:1] in ("'", "=") and (guarded := _GUARDED.fullmatch(text)):
         return guarded[1] or guarded[2]
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

@@ -100,7 +100,8 @@ def _fit(
     layout = exports.layout(table)
     targets = targets_of(table, layout, tables)
     headers = [upload.mapping.get(header, header) for header in grid.headers]
-    found = [targets[name] for name in match(headers, table, layout, targets, {}).values()]
+    matched = match(headers, table, layout, targets, {}).values()
+    found = [target for name, target in targets.items() if name in matched]
     filled = {target.via or target.name for target in found}
     filled |= (
         {table.label}

@@ -19,6 +19,7 @@ csv.field_size_limit(MOST_BYTES)
 
 
 def read_delimited(name: str, text: str) -> Grid:
+    text = _unfenced(text)
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
     if declared and declared[1] in _SEPARATORS:
@@ -30,14 +31,20 @@ def read_delimited(name: str, text: str) -> Grid:
     return grid_of(name, _lines(name, text, separator))
 
 
-def _regularity(sample: str, separator: str) -> tuple[int, int]:
-    """How many lines the separator splits into the same number of cells, and that number."""
+def _unfenced(text: str) -> str:
+    """Without the Markdown fence that a table copied from a chat has round it."""
+    opening = re.match(r"\s*```\w*", text)
+    return text[opening.end() :].rstrip().removesuffix("```") if opening else text
+
+
+def _regularity(sample: str, separator: str) -> tuple[float, int]:
+    """What share of the lines the separator splits into one number of cells, and that number."""
     rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
     widths = [len(row) for row in islice(rows, 200) if row]
     wide = Counter(width for width in widths if width > 1)
     if widths[:1] == [1] and wide.total() * 3 < len(widths) and separator != ",":
         return (-1, 0)  # one column, and some of its values hold this character
-    return max(((count, width) for width, count in wide.items()), default=(0, 0))
+    return max(((count / len(widths), width) for width, count in wide.items()), default=(0, 0))
 
 
 def _lines(name: str, text: str, separator: str) -> Iterator[Line]:

@@ -62,7 +62,8 @@ def grid_of(name: str, lines: Iterable[Line]) -> Grid:
     start = _header_position(first)
     top, header = first[start]
     warnings = [f"Row {top} was read as the header; what is above it was left out."] * bool(start)
-    numbers, rows = [], []
+    numbers, rows = list[int](), list[Sequence[str]]()
+    shared = dict[str, str]().setdefault  # most cells repeat, and are then held once
     for number, cells in chain(first[start + 1 :], filled):
         if len(cells) > len(header) and _extent(cells) > len(header):
             what = f"it has {_extent(cells)} cells, and the header has {len(header)}."
@@ -70,7 +71,7 @@ def grid_of(name: str, lines: Iterable[Line]) -> Grid:
             raise Refusal("invalid_file", f"{name}, row {number}: {what}", fix)
         if cells != header:  # joined exports repeat it
             numbers.append(number)
-            rows.append(cells)
+            rows.append(tuple(map(shared, cells, cells)))
     if len(rows) > 1 and _is_total(rows[-1], rows[-2]):
         warnings.append(f"Row {numbers.pop()} was read as a row of totals and left out.")
         rows.pop()
@@ -78,7 +79,7 @@ def grid_of(name: str, lines: Iterable[Line]) -> Grid:
         warnings.append(f"Row {numbers[-1]} ends early. The file may have been cut short.")
     columns = list(zip_longest(header, *rows, fillvalue=""))
     named = [(at, c) for at, c in enumerate(columns, 1) if any(map(str.strip, c))]
-    headers = [" ".join(column[0].split()) or f"Column {at}" for at, column in named]
+    headers = _distinct(" ".join(column[0].split()) or f"Column {at}" for at, column in named)
     return Grid(name, headers, [column[1:] for _, column in named], numbers, warnings=warnings)
 
 
@@ -89,6 +90,16 @@ def filled_lines(name: str, lines: Iterable[Line]) -> Iterator[Line]:
             widest = max(widest, _extent(line[1]))
         check_shape(name, count, widest)
         yield line if len(line[1]) <= MOST_COLUMNS else (line[0], line[1][:MOST_COLUMNS])
+
+
+def _distinct(headers: Iterable[str]) -> list[str]:
+    """A second "Note" is "Note 2", so that a mapping can tell them apart."""
+    named: dict[str, str] = {}
+    for header in headers:
+        numbered = (f"{header} {number}" for number in range(2, MOST_COLUMNS + 2))
+        free = next(each for each in chain([header], numbered) if fold(each) not in named)
+        named[fold(free)] = free
+    return list(named.values())
 
 
 def _extent(cells: Sequence[str]) -> int:

@@ -53,6 +53,8 @@ _PROSE = {
     "message",
     "text",
 }
+_DATED = {"date", "deadline", "timestamp", "at"}
+_TIMED = re.compile(r"[0-9]:[0-9]|[0-9] ?[ap]m|^[0-9]{5}[.,]|^[0-9]{9}|[0-9]T", re.IGNORECASE)
 NAMES = ("name", "title", "subject", "summary", "label")
 
 
@@ -79,10 +81,9 @@ def field_name(header: str, taken: Container[str]) -> str:
 
 def infer(name: str, header: str, texts: Collection[str], filled: int) -> Field:
     """`texts` are the column's distinct values, and `filled` is how many cells have one."""
-    said = " ".join(words_of(header))
-    field = Field(
-        name, words=(said,) if said and said != name.replace("_", " ") else (), learned=True
-    )
+    # The header is kept where the name does not give it back, so that the next file finds it.
+    said = (fold(header),) if identifier(header, len(header)) != name else ()
+    field = Field(name, words=said, learned=True)
     words = set(words_of(header))
     values = [text for text in texts if text.lower() not in NOTHING]
     if not values:
@@ -130,8 +131,9 @@ def _strict_type(values: Sequence[str], words: set[str]) -> Type | None:
         return Type.EMAIL
     if words & _CODES and not words & (_MONEY | {"date", "at"}):
         return None
-    if all(map(dates.readings, values)):
-        timed = any(re.search(r"[0-9]:[0-9]|[0-9] ?[ap]m", text.lower()) for text in values)
+    read = dates.counted_readings if words & _DATED and not words & _MONEY else dates.readings
+    if all(map(read, values)):
+        timed = any(_TIMED.search(text) for text in values)
         return Type.TIME if timed else Type.DATE
     if all(
         numbers.readings(text) and not re.match(r"0[0-9]|\+|[0-9]{16}|[0-9]+[Ee][0-9]", text)

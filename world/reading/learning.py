@@ -1,5 +1,6 @@
 """Keeps the columns that an app has no field for, as learned fields."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -50,11 +51,7 @@ class Learner:
             if name == LEFT_OUT:
                 continue
             if target := self.targets.get(name):
-                if (
-                    target.field.learned
-                    and target.field.type is not Type.ID
-                    and target.via in ("", target.table.name)
-                ):
+                if target.kept:
                     self._learn(at, target.table, target.field.name)
             elif self.parts and self._is_of_parts(at, name, matched, self.parts):
                 new = field_name(name.rpartition(".")[2] or header, self.fields[self.parts.name])
@@ -68,7 +65,7 @@ class Learner:
 
     def tables(self) -> tuple[Table, ...]:
         both = (each for each in (self.table, self.parts) if each)
-        return tuple(replace(each, fields=tuple(self.fields[each.name].values())) for each in both)
+        return tuple(_with_fields(each, self.fields[each.name]) for each in both)
 
     def _is_of_parts(self, at: int, name: str, matched: Mapping[int, str], parts: Table) -> bool:
         """Its header says so, or its value differs between the rows of one record."""
@@ -86,10 +83,13 @@ class Learner:
         )
 
     def _learn(self, at: int, table: Table, name: str) -> None:
+        if name in table.by_name and table.by_name[name].link:
+            self.fields[table.name][name] = table.by_name[name]
+            return
         cells, header = self.cells, self.cells.grid.headers[at]
-        texts = list(dict.fromkeys(cells.texts(at).values()))
-        filled = sum(map(cells.texts(at).__contains__, cells.grid.columns[at]))
-        field = infer(name, header, texts, filled)
+        counts = Counter(filter(None, map(cells.texts(at).get, cells.grid.columns[at])))
+        texts = [text for text, _ in counts.most_common()]
+        field = infer(name, header, texts, counts.total())
         known = self.fields[table.name].get(name)
         if known and any(r[name] not in (None, []) for r in self.snapshot.rows(table.name).records):
             field = _widened(known, field, texts)
@@ -97,6 +97,13 @@ class Learner:
                 what = f"no longer holds only values of the type {known.type}, and is now text"
                 cells.grid.warnings.append(f"{quoted(header)} {what}.")
         self.fields[table.name][name] = field
+
+
+def _with_fields(table: Table, fields: Mapping[str, Field]) -> Table:
+    table = replace(table, fields=tuple(fields.values()))
+    if not {table.label, table.unique or "id"} <= fields.keys():  # a replacing file lacks them
+        return replace(table, label="id", cited_as="{id}", unique="")
+    return table
 
 
 def _widened(known: Field, seen: Field, texts: list[str]) -> Field:
@@ -107,7 +114,7 @@ def _widened(known: Field, seen: Field, texts: list[str]) -> Field:
         return (
             replace(known, type=Type.TEXT, choices=()) if many else replace(known, choices=choices)
         )
-    if known.type in (Type.TEXT, Type.PROSE, Type.LINK) or not choices_of(texts):
+    if known.type in (Type.TEXT, Type.PROSE) or not choices_of(texts):
         return known
     kind = known.type if known.type is seen.type else _WIDER.get((known.type, seen.type), Type.TEXT)
     return replace(known, type=kind, many=known.many or seen.many)

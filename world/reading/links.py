@@ -24,13 +24,21 @@ def link_rows(plan: Plan, staging: Staging, exports: Exports) -> dict[str, list[
         linked = staging[link.link].table
         if link.name in own or details.keys() & {linked.label, linked.unique}:
             cells = own.get(link.name) or [None] * len(plan.grid.numbers)
-            own[link.name] = _Linker(plan, staging, exports, link).ids(cells, details)
+            own[link.name] = _Linker(plan, staging, exports, link, details).ids(cells)
     return own
 
 
 class _Linker:
-    def __init__(self, plan: Plan, staging: Staging, exports: Exports, link: Field) -> None:
-        self.plan, self.staging, self.link = plan, staging, link
+    def __init__(
+        self,
+        plan: Plan,
+        staging: Staging,
+        exports: Exports,
+        link: Field,
+        details: dict[str, list[Json]],
+    ) -> None:
+        """`details` are the other columns that describe the linked record, by its fields."""
+        self.plan, self.staging, self.link, self.details = plan, staging, link, details
         self.staged = staging[link.link]
         self.table = self.staged.table
         self.usual = exports.layout(plan.table).makes.get(link.name, {})
@@ -41,22 +49,19 @@ class _Linker:
         # A link may point at a row of this same file, which is not in yet.
         self.coming = set(plan.values.get("id", ())) if link.link == plan.table.name else set()
 
-    def ids(self, cells: Sequence[Json], details: dict[str, list[Json]]) -> list[Json]:
+    def ids(self, cells: Sequence[Json]) -> list[Json]:
         if not self.link.many:
-            return self._ids(
-                list(zip(cells, *details.values(), strict=True)), list(details), range(len(cells))
-            )
+            keys = list(zip(cells, *self.details.values(), strict=True))
+            return self._ids(keys, range(len(cells)))
         rows = [row for row, items in enumerate(cells) for _ in items or ()]
-        ids = iter(self._ids([(item,) for items in cells for item in items or ()], [], rows))
+        ids = iter(self._ids([(item,) for items in cells for item in items or ()], rows))
         return [list(dict.fromkeys(next(ids) for _ in items or ())) for items in cells]
 
-    def _ids(
-        self, keys: Sequence[tuple[Json, ...]], names: Sequence[str], rows: Sequence[int]
-    ) -> list[str | None]:
+    def _ids(self, keys: Sequence[tuple[Json, ...]], rows: Sequence[int]) -> list[str | None]:
         first: dict[tuple[Json, ...], int] = {}
         for key, row in zip(keys, rows, strict=True):
             first.setdefault(key, row)
-        said = {key: self._said(key[0], dict(zip(names, key[1:], strict=True))) for key in first}
+        said = {key: self._said(*key) for key in first}
         self.staged.reserve(values["id"] for values in said.values() if "id" in values)
         # Ids and addresses go first, so that a bare name finds its owner wherever it stands.
         order = sorted(
@@ -65,9 +70,10 @@ class _Linker:
         found = {key: self._resolve(said[key], first[key]) for key in order}
         return [found[key] for key in keys]
 
-    def _said(self, cell: str | None, details: Record) -> Record:
+    def _said(self, cell: str | None, *details: Json) -> Record:
         """What a row says of the linked record."""
-        table, values = self.table, {name: value for name, value in details.items() if value}
+        table = self.table
+        values = {name: value for name, value in zip(self.details, details, strict=True) if value}
         if not cell:
             return values
         if self.staged.get(cell) or cell in self.coming:
@@ -79,9 +85,13 @@ class _Linker:
             return {table.unique: cell.lower(), **values}
         if self.staged.get(cell.removeprefix("#")) and not self.staged.find(table.label, cell):
             return {**values, "id": cell.removeprefix("#")}
-        if self._is_id(cell) and not self.staged.find(table.label, cell):
+        if self._is_id(cell) and not self._called(cell):
             return {**values, "id": cell}
         return {table.label: self.tidy(cell), **values}
+
+    def _called(self, name: str) -> list[Record]:
+        label = self.table.label
+        return self.staged.find(label, name) or self.staged.find(label, f"#{name}")
 
     def _is_id(self, cell: str) -> bool:
         prefix = self.table.id_prefix
@@ -122,13 +132,15 @@ class _Linker:
         found = same_as(self.staged, values)
         label = values.get(table.label)
         if not found and not table.people and label:
-            found = self.staged.find(table.label, label) or self.staged.find(
-                table.label, f"#{label}"
-            )
+            found = self._called(label)
         if len(found) > 1:
             found = [each for each in found if self.usual.items() <= each.items()] or found
         if len(found) > 1:
             what = f"{len(found)} {table.plural} are called {quoted(str(label))}."
+            if table.unique in self.details and all(each[table.unique] for each in found):
+                made = f"With no address on {self.plan.grid.place(row)}, another was made."
+                self.staging.warnings.append(f"{what} {made}")
+                return None
             fix = f"Give the {'address or the ' * table.people}id instead."
             raise self.plan.grid.refusal(row, self.column, what, fix)
         return found[0] if found else None

@@ -11,7 +11,7 @@ from world.reading.inference import field_name
 from world.reading.layout import Layout
 from world.refusal import Refusal
 from world.schema import Field, Table, Type
-from world.values import listed
+from world.values import fold, listed
 
 LEFT_OUT = "-"
 NAME_PARTS = ("first_name", "last_name")
@@ -34,6 +34,11 @@ class Target:
     """Whose field it is."""
     via: str = ""
     """The link, or the table of parts, that leads there."""
+
+    @property
+    def kept(self) -> bool:
+        """It is a field that was learned from a column, of the table itself or of its parts."""
+        return self.field.learned and self.name != "id" and self.via in ("", self.table.name)
 
 
 def targets_of(table: Table, layout: Layout, tables: Mapping[str, Table]) -> dict[str, Target]:
@@ -63,8 +68,11 @@ def match(
     """The target of each column that has one. A closer name wins a target over a looser one."""
     matched = dict(asked)
     free: dict[str, list[int]] = {}
+    learned_from = {word: t.name for t in targets.values() if t.kept for word in t.field.words}
     for at, header in enumerate(headers):
-        if at not in asked:
+        if (target := learned_from.get(fold(header))) and target not in matched.values():
+            matched.setdefault(at, target)
+        if at not in matched:
             free.setdefault(squash(header) or header, []).append(at)
     for name, target in _names(table, layout, targets):
         if free.get(name) and target not in matched.values():
@@ -76,9 +84,9 @@ def _names(table: Table, layout: Layout, targets: Mapping[str, Target]) -> list[
     """Every header that means a target, the surest first."""
     own = [target.field for target in targets.values() if not target.via]
     declared = [field for field in own if not field.learned or field.type is Type.ID]
-    learned = [target for target in targets.values() if target.field.learned]
-    names = [(word, target.name) for target in learned for word in target.field.words]
-    names += [(name, name) for name in targets]
+    kept = [target for target in targets.values() if target.kept]
+    names = [(name, name) for name in targets]
+    names += [(word, each.name) for each in kept for word in (*each.field.words, each.field.name)]
     names += layout.headers.items()
     for field in declared:
         names += [(word, field.name) for word in (field.title, f"{table.noun} {field.name}")]

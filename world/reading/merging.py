@@ -35,6 +35,8 @@ def merge(
     for entry in entries:
         values = {**blank, **entry.values} if replace else entry.values
         if entry.id:
+            if not (values.get("id") or values.get(plan.table.unique) or replace):
+                values.pop(plan.table.unique, None)  # found by name: the address stays
             record = staged.update(entry.id, {**values, "id": entry.id})
         else:
             id = values.get("id") or (layout.new_id and layout.new_id(staged, values))

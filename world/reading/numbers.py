@@ -15,6 +15,7 @@ _WRITTEN = re.compile(
     rf"\s*(?P<after>{_CURRENCY})?(?P<last>-)?(?(open)\))",
     re.IGNORECASE,
 )
+_FULL_WIDTH = str.maketrans("０１２３４５６７８９．，", "0123456789.,")
 _PLAIN = re.compile(r"[0-9]{1,18}(\.[0-9]{1,2})?")
 _DIGITS = {
     mark: re.compile(
@@ -29,7 +30,7 @@ def readings(text: str) -> dict[str, Decimal]:
     """The number that the text is under each decimal mark that it can be read with."""
     if _PLAIN.fullmatch(text):
         return dict.fromkeys("." if "." in text else MARKS, Decimal(text))
-    written = _WRITTEN.fullmatch(text)
+    written = _WRITTEN.fullmatch(text.translate(_FULL_WIDTH))
     if not written:
         return {}
     negative = (

@@ -41,7 +41,7 @@ class Plan:
             Column(
                 header,
                 ours.get(at),
-                at in ours and self.targets[ours[at]].field.learned and ours[at] != "id",
+                at in ours and self.targets[ours[at]].kept,
                 next(filter(None, map(str.strip, self.grid.columns[at])), "")[:80],
             )
             for at, header in enumerate(self.grid.headers)

@@ -21,8 +21,8 @@ class Staged:
         self._blank = table.record({})
         self._indexes: dict[str, dict[str, dict[str, None]]] = {}
         self._with_new_parts: set[int] = set()
+        # Never below `first_id`: the id just after a file's own may be in its next export.
         self._highest = (table.first_id - 1, 0)
-        self._any_numbered = False
         self.reserve(self._places)
 
     def __iter__(self) -> Iterator[Record]:
@@ -51,9 +51,7 @@ class Staged:
         """Number new records after these."""
         tails = (id.removeprefix(self.table.id_prefix) for id in ids)
         numbers = [(int(t), len(t)) for t in tails if t.isascii() and t.isdigit() and len(t) < 40]
-        if numbers:
-            self._highest = max(numbers + [self._highest] * self._any_numbered)
-            self._any_numbered = True
+        self._highest = max([self._highest, *numbers])
 
     def add(self, values: Record) -> Record:
         record = {**self._blank, **values, "id": values.get("id") or self._new_id()}
@@ -65,6 +63,8 @@ class Staged:
 
     def update(self, id: str, values: Record) -> Record:
         old = self._need(id)
+        if values.items() <= old.items():
+            return old
         record = {**old, **values}
         self._places[record["id"]] = place = self._places.pop(id)
         self._records[place] = record
@@ -108,7 +108,7 @@ class Staged:
 
     def _new_id(self) -> str:
         number, width = self._highest
-        self._highest, self._any_numbered = (number + 1, width), True
+        self._highest = (number + 1, width)
         return self.table.id_prefix + str(number + 1).zfill(width)
 
     def _key(self, name: str, value: object) -> str:

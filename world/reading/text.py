@@ -17,6 +17,8 @@ _CONTROL = re.compile(rb"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _LIKELY = re.compile(
     r"(?<=[A-Za-z])[ß-öø-ÿ]|(?<![a-z])[À-ÖØ-Ý]|[€£]|’(?=[a-z])|(?<!\w)“|”(?!\w)| [–—] "
 )
+# Those that spreadsheets save in. Rarer ones differ by a few letters, and would win by chance.
+_CODE_PAGES = ["cp874", "cp932", "cp949", "cp950", "gb18030", *(f"cp125{n}" for n in range(9))]
 _SAMPLE = 2**16
 _FIX = "Save it as CSV UTF-8."
 
@@ -69,5 +71,5 @@ def _legacy_encoding(sample: bytes) -> str:
         return max(western, key=lambda each: len(_LIKELY.findall(sample.decode(each, "replace"))))
     from charset_normalizer import from_bytes
 
-    best = from_bytes(sample).best()
+    best = from_bytes(sample, cp_isolation=_CODE_PAGES).best()
     return best.encoding if best else "cp1252"

@@ -1,5 +1,6 @@
 """Shopify's exports: a row for each line item, and refunds only as an amount on the order."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from decimal import Decimal
@@ -86,6 +87,11 @@ def _set_refunded(orders: Staged, order: Record, amount: Decimal) -> Record:
     )
 
 
+def _unsigned(amount: str) -> str:
+    """Reports show a refund as money going out: -60.00 or (60.00)."""
+    return re.sub(r"[-−()]", "", amount) if re.search(r"^[^0-9]*[-−(].*[0-9]", amount) else amount
+
+
 _ADDRESS = {
     f"{kind}{header}": name
     for kind in ("Default Address ", "")
@@ -127,6 +133,7 @@ EXPORTS = Exports(
                     "unshipped": "unfulfilled",
                 },
             },
+            tidy={"currency": str.upper, "refunded_amount": _unsigned},
             parts=LINE_ITEMS,
             shares={"customer_id": ("email",)},
             settle=_refunds_follow_orders,
@@ -135,6 +142,7 @@ EXPORTS = Exports(
         Layout(
             REFUNDS,
             {"Order Number": "order_id", "Refunded Amount": "amount"},
+            tidy={"amount": _unsigned},
             settle=_orders_follow_refunds,
         ),
     )
