@@ -12,7 +12,17 @@ from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
 from rq.serializers import JSONSerializer
 
-from jobs import dispatch, editing, exchanging, items, rechecking, starting, writing
+from jobs import (
+    dispatch,
+    editing,
+    exchanging,
+    grading,
+    items,
+    rechecking,
+    running,
+    starting,
+    writing,
+)
 from jobs.items import AlreadyEnded
 from jobs.settings import settings
 from jobs.versions import Overtaken
@@ -39,6 +49,7 @@ DUTIES = {
     "edit": Duty(editing.perform, items.give_up),
     "recheck": Duty(rechecking.perform, items.give_up),
     "import": Duty(exchanging.perform, items.give_up),
+    "score": Duty(grading.perform, grading.give_up),
 }
 
 _held: set[int] = set()
@@ -150,6 +161,7 @@ def _pulse(name: str, stop: threading.Event) -> None:
             tasks.beat(name)
             for id in list(_held):
                 tasks.renew(id)
+            running.expire()
             sweep()
         except (RedisError, *database.UNAVAILABLE) as error:
             log.warning("The sweep will try again: %s", error)

@@ -153,3 +153,76 @@ class Task(Stored):
 class Worker(Stored):
     id = TextField(primary_key=True)
     seen = DoubleField()
+
+
+class Agent(Stored):
+    """One version of an agent in one project. It numbers its runs."""
+
+    id = BigAutoField()
+    project = ForeignKeyField(Project, on_delete="CASCADE")
+    name = TextField()
+    version = TextField()
+    runs = IntegerField(default=0)
+
+    class Meta:
+        indexes = ((("project", "name", "version"), True),)
+
+
+class Batch(Stored):
+    id = TextField(primary_key=True, default=lambda: new_id("b"))
+    project = ForeignKeyField(Project, on_delete="CASCADE")
+    project_id: str
+    agent = ForeignKeyField(Agent, on_delete="CASCADE")
+    repeat = IntegerField()
+    timeout = DoubleField()
+    plan = TextField()  # the version of each test
+    created = DoubleField(default=time.time)
+
+    class Meta:
+        indexes = ((("project", "created"), False),)
+
+
+class Run(Stored):
+    id = TextField(primary_key=True, default=lambda: new_id("r", 6))
+    project = ForeignKeyField(Project, on_delete="CASCADE")
+    project_id: str
+    test = ForeignKeyField(Test, on_delete="CASCADE")
+    test_id: str
+    version = IntegerField()
+    title = TextField()
+    agent = ForeignKeyField(Agent, on_delete="CASCADE")
+    batch = ForeignKeyField(Batch, null=True, on_delete="CASCADE")
+    batch_id: str | None
+    round = IntegerField(default=1)
+    slot = TextField(null=True, unique=True)  # its place in its batch, until a retry takes it
+    label = TextField()
+    token = TextField()  # hashed
+    list_key = TextField()
+    status = TextField(default="running")
+    verdict = TextField(null=True)
+    connected = BooleanField(default=False)
+    interrupted = BooleanField(default=False)
+    calls = IntegerField(default=0)
+    usage = TextField(null=True)
+    created = DoubleField(default=time.time)
+    deadline = DoubleField()
+    ended = DoubleField(null=True)
+    reason = TextField(default="")
+    sheet = TextField(null=True)
+    ending = TextField(null=True)
+
+    class Meta:
+        indexes = ((("project", "created"), False), (("status", "deadline"), False))
+
+
+class CallRow(Stored):
+    """One call of a run. A row with no content seals the log."""
+
+    run = ForeignKeyField(Run, on_delete="CASCADE", index=False)
+    number = IntegerField()
+    label = TextField()
+    created = DoubleField()
+    content = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("run", "number")

@@ -6,7 +6,7 @@ from flask import Flask
 
 from jobs import starting
 from jobs.settings import BadSetting, settings
-from webapp import api, errors, health
+from webapp import api, errors, gateway, health, pages
 from webapp.bodies import JsonProvider
 from world.reading import MOST_BYTES
 
@@ -23,4 +23,6 @@ def create_app() -> Flask:
     errors.install(app)
     app.register_blueprint(health.blueprint)
     app.register_blueprint(api.blueprint)
+    app.register_blueprint(gateway.blueprint)
+    pages.install(app)
     return app

@@ -4,11 +4,11 @@ from typing import Any
 
 from flask import g, request
 
-from jobs import projects, suite
+from jobs import batching, projects, runs, suite
 
 
 def enter(workspace: str) -> None:
-    """Views take `project` and `test` already found, so none can forget whose they must be."""
+    """Views take `project`, `test`, `run` and `batch` already found, so none can skip the check."""
     g.workspace = workspace
     found: dict[str, Any] = request.view_args or {}
     if "project" in found:
@@ -16,3 +16,7 @@ def enter(workspace: str) -> None:
     if "test" in found:
         project = found.get("project") or suite.project_of(workspace, found["test"])
         found["test"] = suite.find(project, found["test"])
+    if "run" in found:
+        found["run"] = runs.find(workspace, found["run"])
+    if "batch" in found:
+        found["batch"] = batching.find(workspace, found["batch"])

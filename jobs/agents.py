@@ -1,0 +1,49 @@
+"""The versions of agents that have run in a project."""
+
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+from jobs.projects import ProjectView
+from jobs.refusals import NotFound
+from store.models import Agent
+
+_PART = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}"
+
+
+def _is_named(agent: str) -> str:
+    if not re.fullmatch(f"{_PART}@{_PART}", agent):
+        raise ValueError(
+            "Write NAME@VERSION, such as support@0.24.0, in letters, digits and . _ + -"
+        )
+    return agent
+
+
+AgentName = Annotated[str, AfterValidator(_is_named)]
+
+
+def ensure(project: ProjectView, agent: str) -> Agent:
+    name, _, version = agent.partition("@")
+    Agent.insert(project=project.id, name=name, version=version).on_conflict_ignore().execute()
+    return find(project, agent)
+
+
+def find(project: ProjectView, agent: str) -> Agent:
+    name, _, version = agent.partition("@")
+    row = Agent.get_or_none(
+        Agent.project == project.id, Agent.name == name, Agent.version == version
+    )
+    if row is None:
+        raise NotFound("agent version", agent)
+    return row
+
+
+def name_of(agent: Agent) -> str:
+    return f"{agent.name}@{agent.version}"
+
+
+def next_label(agent: Agent) -> str:
+    """Call it in the transaction that makes the run."""
+    Agent.update(runs=Agent.runs + 1).where(Agent.id == agent.id).execute()
+    return f"{agent.name}-{agent.version}-{Agent.get_by_id(agent.id).runs:03}"

@@ -1,0 +1,91 @@
+"""Serves a run's calls. Any process can: it replays the log, then keeps the copy at hand."""
+
+import logging
+import threading
+import time
+from functools import lru_cache
+
+from jobs import snapshots, versions
+from jobs.packing import pack, unpack
+from jobs.running import hashed
+from scoring.runs import INTERNAL_ERROR
+from store import call_log
+from store.models import Run
+from world.calls import Call, CallLog
+from world.refusal import Refusal
+from world.values import Json
+
+log = logging.getLogger(__name__)
+
+MOST_CALLS = 10_000
+
+
+class NoSuchRun(Exception):
+    """The token opens no run that is still going."""
+
+
+class LiveRun:
+    def __init__(self, run: Run) -> None:
+        pinned = versions.pinned(run.test_id, run.version)
+        self.id, self.label, self.deadline = run.id, run.label, run.deadline
+        self.list_key = run.list_key
+        self.log = CallLog(snapshots.load(pinned.snapshot), pinned.draft.apps, pinned.draft.faults)
+        self._lock = threading.Lock()
+        self._catch_up()
+
+    def call(self, tool: str, arguments: Json) -> Call:
+        with self._lock:
+            while time.time() < self.deadline:
+                if len(self.log.calls) >= MOST_CALLS:
+                    message = f"This run has made {MOST_CALLS:,} calls, which is the most."
+                    return _failed(
+                        tool, arguments, Refusal("too_many_calls", message, "Finish now.")
+                    )
+                call = self._attempt(tool, arguments)
+                if call_log.append(self.id, len(self.log.calls) + 1, self.label, pack(call)):
+                    self.log.append(call)
+                    return call
+                if not self._catch_up():
+                    break  # its project was deleted
+        raise NoSuchRun
+
+    def confirm(self) -> None:
+        """For requests that write no row, and so would not meet the seal."""
+        if not Run.select().where(Run.id == self.id, *_going()).exists():
+            raise NoSuchRun
+
+    def _attempt(self, tool: str, arguments: Json) -> Call:
+        try:
+            return self.log.attempt(tool, arguments)
+        except Exception:
+            log.exception("run=%s tool=%r failed", self.id, tool)
+            message = "The app met an error of its own, so this run will not be counted."
+            return _failed(tool, arguments, Refusal(INTERNAL_ERROR, message, "Finish the run."))
+
+    def _catch_up(self) -> bool:
+        missed = call_log.after(self.id, len(self.log.calls))
+        for content in missed:
+            if content == call_log.SEAL:
+                raise NoSuchRun
+            self.log.append(unpack(Call, content))
+        return bool(missed)
+
+
+@lru_cache(maxsize=256)
+def enter(run: str, token: str) -> LiveRun:
+    mine = Run.id == run, Run.token == hashed(token), *_going()
+    if not Run.update(connected=True).where(*mine).execute():
+        raise NoSuchRun
+    return LiveRun(Run.get_by_id(run))
+
+
+def recorded(run: str) -> tuple[Call, ...]:
+    return tuple(unpack(Call, row) for row in call_log.after(run) if row != call_log.SEAL)
+
+
+def _going() -> tuple[Json, ...]:
+    return Run.status == "running", Run.deadline > time.time()
+
+
+def _failed(tool: str, arguments: Json, refusal: Refusal) -> Call:
+    return Call(tool, arguments, {"error": refusal.as_json()}, failed=True)

@@ -1,0 +1,181 @@
+"""Starting a run, and ending it exactly once."""
+
+import hashlib
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import AfterValidator, AliasChoices, ConfigDict, Field
+
+from jobs import agents, snapshots, versions
+from jobs.agents import AgentName
+from jobs.dispatch import Lane, owing
+from jobs.inputs import Filled, Input, Text
+from jobs.packing import pack, when
+from jobs.projects import ProjectView
+from jobs.refusals import Conflict
+from jobs.suite import Listed
+from scoring.draft import Kind
+from store import call_log
+from store.database import transaction
+from store.models import Agent, Run
+from world.catalog import list_key
+from world.values import Json, Record
+
+DEFAULT_TIMEOUT = 1800
+GRACE_SECONDS = 2  # the agent starts a moment after its run does
+RUNNER_SILENCE_SECONDS = 60
+LONGEST_OUTPUT = 20_000
+
+Timeout = Annotated[float, Field(gt=0, le=86_400)]
+Count = Annotated[int, Field(ge=0, le=10**12)]
+
+
+class NewRun(Input):
+    agent: AgentName
+    timeout: Timeout = DEFAULT_TIMEOUT
+
+
+class ReportedUsage(Input):
+    """The agent's own word. It takes an SDK's usage object as it comes."""
+
+    model_config = ConfigDict(extra="ignore")
+
+    input_tokens: Count | None = Field(
+        None, validation_alias=AliasChoices("input_tokens", "prompt_tokens")
+    )
+    output_tokens: Count | None = Field(
+        None, validation_alias=AliasChoices("output_tokens", "completion_tokens")
+    )
+    total_tokens: Count | None = Field(
+        None, validation_alias=AliasChoices("total_tokens", "tokens")
+    )
+    cost: Annotated[float, Field(ge=0)] | None = Field(
+        None, validation_alias=AliasChoices("cost", "cost_usd")
+    )
+    model: Annotated[Text, Field(max_length=200)] | None = None
+
+    @property
+    def tokens(self) -> int | None:
+        parts = [part for part in (self.input_tokens, self.output_tokens) if part is not None]
+        return sum(parts) if parts and self.total_tokens is None else self.total_tokens
+
+
+class Ending(Input):
+    answer: Json = None
+    usage: ReportedUsage | None = None
+    void: Annotated[Text, Field(max_length=2000), Filled] | None = None
+    timed_out: bool = False
+    interrupted: bool = False
+    """Its batch was stopped. The run is void, and resuming the batch runs it again."""
+    output: Annotated[str, AfterValidator(lambda text: text[-LONGEST_OUTPUT:])] = ""
+    """The tail of what the agent printed."""
+
+
+@dataclass(frozen=True)
+class Started:
+    """All that the agent is told."""
+
+    id: str
+    label: str
+    prompt: str
+    kind: Kind
+    answer_format: Record
+    now: str
+    me: str | None
+    persona: str
+    policy: str
+    token: str
+    apps: tuple[str, ...]
+    expires_at: str
+
+
+def start(project: ProjectView, test: Listed, new: NewRun) -> Started:
+    refuse_unfit(test)
+    with transaction():
+        return begin(project, test.id, test.version, agents.ensure(project, new.agent), new.timeout)
+
+
+def refuse_unfit(test: Listed) -> None:
+    if test.no_longer_holds:
+        message = f"Test {test.id} no longer holds on the project's data."
+        raise Conflict("needs_recheck", message, "Edit it, or undo the import.")
+    if test.needs_recheck:
+        message = f"Test {test.id} was proved on data or tools that have since changed."
+        raise Conflict("needs_recheck", message, "Recheck the project first.")
+
+
+def begin(
+    project: ProjectView, test: str, version: int, agent: Agent, timeout: float, **place: Json
+) -> Started:
+    """Call it in a transaction. `place` is the run's place in a batch."""
+    pinned, token = versions.pinned(test, version), f"akrun_{secrets.token_urlsafe(24)}"
+    draft, data = pinned.draft, snapshots.load(pinned.snapshot)
+    run = Run.create(
+        project=project.id,
+        test=test,
+        version=version,
+        title=draft.title.replace("\0", ""),
+        agent=agent,
+        label=agents.next_label(agent),
+        token=hashed(token),
+        list_key=list_key(data, draft.apps),
+        deadline=time.time() + timeout + GRACE_SECONDS,
+        **place,
+    )
+    return Started(
+        id=run.id,
+        label=run.label,
+        prompt=draft.request,
+        kind=draft.kind,
+        answer_format=draft.answer_format,
+        now=data.now,
+        me=data.me,
+        persona=draft.persona,
+        policy=project.policy,
+        token=token,
+        apps=draft.apps,
+        expires_at=when(run.deadline),
+    )
+
+
+def finish(run: str, ending: Ending) -> None:
+    if not end(run, ending):
+        raise Conflict("already_finished", f"Run {run} has already ended.", "Start a new run.")
+
+
+def end(id: str, ending: Ending) -> bool:
+    """Freeze the run and queue its scoring. False if it had ended already."""
+    now = time.time()
+    with owing() as owe:
+        if not Run.update(status="scoring").where(Run.id == id, Run.status == "running").execute():
+            return False
+        run = Run.get_by_id(id)
+        ending = ending.model_copy(update={"timed_out": ending.timed_out or now > run.deadline})
+        Run.update(
+            calls=call_log.seal(id, run.label),
+            ended=min(now, run.deadline),
+            ending=pack(ending),
+            usage=pack(ending.usage) if ending.usage else None,
+            interrupted=ending.interrupted,
+        ).where(Run.id == id).execute()
+        owe("score", id, Lane.AWAITED)
+    return True
+
+
+def expire() -> None:
+    """End abandoned runs. A batch's runner reports time-outs, so its silence is an interruption."""
+    now = time.time()
+    late = Run.select(Run.id, Run.batch, Run.deadline).where(
+        Run.status == "running", Run.deadline < now
+    )
+    for run in list(late):
+        if run.batch_id is None:
+            end(run.id, Ending(timed_out=True))
+        elif now > run.deadline + RUNNER_SILENCE_SECONDS:
+            end(run.id, Ending(interrupted=True))
+
+
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()

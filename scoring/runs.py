@@ -1,0 +1,47 @@
+"""Grades a real run: first whether anything was measured, then what the check says of it."""
+
+from dataclasses import dataclass
+
+from scoring.evidence import Attempt
+from scoring.grader import Grader
+from scoring.sheet import Outcome, Row, RowClass, Sheet
+
+INTERNAL_ERROR = "internal_error"
+MEASURED = "The run measures the agent"
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    connected: bool = True
+    same_tools: bool = True
+    timed_out: bool = False
+    void: str | None = None
+    """Why whoever ran the agent says that it was not the agent's doing."""
+
+
+def score(grader: Grader, attempt: Attempt, circumstances: Circumstances) -> Sheet:
+    if why := _unmeasured(attempt, circumstances):
+        return Sheet.void(MEASURED, why)
+    rows = grader.grade(attempt).rows
+    if circumstances.timed_out:
+        late = Row(
+            RowClass.REQUIRED,
+            "The agent finishes in time",
+            Outcome.MISSED,
+            found="It ran out of time.",
+        )
+        return Sheet((late, *rows))
+    return Sheet(rows)
+
+
+def _unmeasured(attempt: Attempt, circumstances: Circumstances) -> str | None:
+    if circumstances.void:
+        return circumstances.void
+    if not circumstances.connected:
+        return "The run's token was never used, so the agent did not reach its apps."
+    if not circumstances.same_tools:
+        return "The tools are not those that the test was proved on. Recheck it, and run it again."
+    for number, call in enumerate(attempt.calls, 1):
+        if call.failed and call.result["error"]["code"] == INTERNAL_ERROR:
+            return f"Call {number} met an error of Answerkey's own."
+    return None
