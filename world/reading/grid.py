@@ -80,6 +80,8 @@ def grid_of(name: str, lines: Iterable[Line]) -> Grid:
     columns = list(zip_longest(header, *rows, fillvalue=""))
     named = [(at, c) for at, c in enumerate(columns, 1) if any(map(str.strip, c))]
     headers = _distinct(" ".join(column[0].split()) or f"Column {at}" for at, column in named)
+    if sum("@" in each or each[0].isdigit() for each in headers) * 2 >= len(headers):
+        warnings.append(f"Row {top} was read as the header. If it is a record, add one above it.")
     return Grid(name, headers, [column[1:] for _, column in named], numbers, warnings=warnings)
 
 

@@ -1,6 +1,6 @@
 """Tells whether a row or a link means a record that is already there."""
 
-from world.reading.staging import Staged
+from world.reading.staged import Staged
 from world.schema import Table
 from world.values import Record
 
@@ -27,6 +27,5 @@ def same_as(staged: Staged, values: Record) -> list[Record]:
         return found
     if not (table.people and label):
         return []
-    named = staged.find(table.label, label)
-    unaddressed = [record for record in named if not record.get(table.unique)]
-    return unaddressed if unique else unaddressed or named
+    unaddressed = staged.find(table.label, label, without=table.unique)
+    return unaddressed if unique else unaddressed or staged.find(table.label, label)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 
 from world.reading import dates, numbers
-from world.reading.cells import ADDRESS, NOTHING, TRUTHS, split
+from world.reading.cells import ADDRESS, NOTHING, TRUTHS, split, squash
 from world.reading.grid import Items
 from world.schema import Field, Type
 from world.values import fold
@@ -82,7 +82,7 @@ def field_name(header: str, taken: Container[str]) -> str:
 def infer(name: str, header: str, texts: Collection[str], filled: int) -> Field:
     """`texts` are the column's distinct values, and `filled` is how many cells have one."""
     # The header is kept where the name does not give it back, so that the next file finds it.
-    said = (fold(header),) if identifier(header, len(header)) != name else ()
+    said = (fold(header),) if squash(header) != squash(name) else ()
     field = Field(name, words=said, learned=True)
     words = set(words_of(header))
     values = [text for text in texts if text.lower() not in NOTHING]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from world import apps, catalog
 from world.reading.grid import Grid
-from world.reading.staging import Staged, Staging
+from world.reading.staged import Staged
+from world.reading.staging import Staging
 from world.reading.upload import Upload
 from world.schema import Table
 from world.values import Record
@@ -30,6 +31,8 @@ class Layout:
     """By link, the values of a record that is made because this link names it."""
     shares: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By link, the fields of a row that also describe the linked record."""
+    fallbacks: Mapping[str, str] = field(default_factory=dict)
+    """By field, the other field whose value a new record takes when the file has no column."""
     new_id: Callable[[Staged, Record], str] | None = None
     settle: Callable[[Staging], None] | None = None
     """Brings the app's other tables into step once the rows are in."""

@@ -8,7 +8,8 @@ from world.reading.grid import quoted
 from world.reading.identity import same_as
 from world.reading.layout import Layout
 from world.reading.plan import Plan
-from world.reading.staging import Staged, Staging
+from world.reading.staged import Staged
+from world.reading.staging import Staging
 from world.schema import Table
 from world.values import Json, Record, counted, fold
 
@@ -39,6 +40,11 @@ def merge(
                 values.pop(plan.table.unique, None)  # found by name: the address stays
             record = staged.update(entry.id, {**values, "id": entry.id})
         else:
+            values |= {
+                n: value
+                for n, o in layout.fallbacks.items()
+                if n not in own and (value := entry.values.get(o))
+            }
             id = values.get("id") or (layout.new_id and layout.new_id(staged, values))
             record = staged.add({**values, "id": id})
         entry.id = record["id"]

@@ -30,7 +30,7 @@ def readings(text: str) -> dict[str, Decimal]:
     """The number that the text is under each decimal mark that it can be read with."""
     if _PLAIN.fullmatch(text):
         return dict.fromkeys("." if "." in text else MARKS, Decimal(text))
-    written = _WRITTEN.fullmatch(text.translate(_FULL_WIDTH))
+    written = _written(text)
     if not written:
         return {}
     negative = (
@@ -51,5 +51,9 @@ def readings(text: str) -> dict[str, Decimal]:
 
 
 def currency_of(text: str) -> str | None:
-    written = _WRITTEN.fullmatch(text)
+    written = _written(text)
     return written["before"] or written["after"] if written else None
+
+
+def _written(text: str) -> re.Match[str] | None:
+    return _WRITTEN.fullmatch(text.translate(_FULL_WIDTH)) if len(text) < 60 else None

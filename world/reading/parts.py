@@ -2,7 +2,8 @@
 
 from world.reading.merging import Entry, Twins, require
 from world.reading.plan import Plan
-from world.reading.staging import Staged, Staging
+from world.reading.staged import Staged
+from world.reading.staging import Staging
 from world.values import Record
 
 

@@ -1,16 +1,16 @@
 """What each column of a file becomes, and the values that it holds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from world.custom import is_custom
-from world.reading.cells import Cells
-from world.reading.grid import Grid
+from world.reading.cells import Cells, squash
+from world.reading.grid import Grid, quoted
 from world.reading.layout import Exports
 from world.reading.learning import Learner
 from world.reading.matching import NAME_PARTS, Target, asked_for, match, targets_of
 from world.reading.upload import Column, Upload
-from world.schema import Table
+from world.schema import Table, Type
 from world.snapshot import Snapshot
 from world.values import Json
 
@@ -64,7 +64,23 @@ def plan_for(
         for name, at in sources.items()
     }
     _join_names(tables[0], values)
-    return Plan(grid, tables, targets, sources, values)
+    plan = Plan(grid, tables, targets, sources, values)
+    grid.warnings.extend(_lookalikes(plan))
+    return plan
+
+
+def _lookalikes(plan: Plan) -> Iterator[str]:
+    """A kept column that holds only the choices of a field for which the file has no column."""
+    unfilled = [f for f in plan.table.fields if not f.learned and f.name not in plan.values]
+    for name, at in plan.sources.items():
+        target = plan.targets[name]
+        if target.kept and target.field.type in (Type.TEXT, Type.CHOICE) and not target.field.many:
+            seen = {squash(value) for value in set(plan.values[name]) if value}
+            header = plan.grid.headers[at]
+            for field in unfilled:
+                if seen and seen <= set(map(squash, field.choices)):
+                    fix = f'If it is the {field.title}, use --map "{header}={field.name}".'
+                    yield f"{quoted(header)} was kept as a column of its own. {fix}"
 
 
 def _join_names(table: Table, values: dict[str, list[Json]]) -> None:

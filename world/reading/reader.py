@@ -79,6 +79,9 @@ def _stage(snapshot: Snapshot, plan: Plan, exports: Exports, replacing: bool) ->
     staging = Staging(snapshot, *plan.tables)
     own = staging.own
     entries = merge(plan, link_rows(plan, staging, exports), staging, layout, replacing)
+    if table.people and own.added and not plan.values.keys() & {table.label, table.unique}:
+        fix = "Check the app and the table, or say which column holds them with --map."
+        raise unreadable(plan.grid.name, f"has no names or addresses of {table.plural}", fix)
     if layout.parts:
         merge_parts(plan, entries, staging, layout.parts.name)
     if replacing:

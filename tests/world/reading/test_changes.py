@@ -134,3 +134,22 @@ def test_headers_that_differ_only_in_a_sign_keep_their_own_fields_in_any_order()
     again = add("stock/parts.csv", "Id,Column,%,Margin %,Margin $\n1,b,a,20,5\n", done)
 
     assert counts(again) == (0, 0, 0)
+
+
+def test_a_file_for_another_app_does_not_become_nameless_customers():
+    message = refusal("shopify/tickets.csv", "Id,Subject,Created at\n1,Late,2026-01-01\n")
+
+    assert "has no names or addresses of customers" in message
+
+
+def test_a_kept_column_that_looks_like_a_missing_field_is_pointed_out():
+    done = add("shopify/orders.csv", "Order ID,Total,Zahlung\n1001,5,Pending\n1002,6,Paid\n")
+
+    assert column(done, "name") == ["1001", "1002"]
+    assert 'use --map "Zahlung=financial_status"' in done.warnings[0]
+
+
+def test_a_header_that_looks_like_a_record_is_pointed_out():
+    done = add("own/things.csv", "1,Late,2026-01-01\n2,Torn,2026-01-02\n")
+
+    assert done.warnings == ("Row 1 was read as the header. If it is a record, add one above it.",)

@@ -7,7 +7,8 @@ from decimal import Decimal
 
 from world.apps.shopify.tables import CUSTOMERS, LINE_ITEMS, ORDERS, REFUNDS
 from world.reading.layout import Exports, Layout
-from world.reading.staging import Staged, Staging
+from world.reading.staged import Staged
+from world.reading.staging import Staging
 from world.refusal import Refusal
 from world.values import Record, counted, money
 
@@ -89,7 +90,9 @@ def _set_refunded(orders: Staged, order: Record, amount: Decimal) -> Record:
 
 def _unsigned(amount: str) -> str:
     """Reports show a refund as money going out: -60.00 or (60.00)."""
-    return re.sub(r"[-−()]", "", amount) if re.search(r"^[^0-9]*[-−(].*[0-9]", amount) else amount
+    return (
+        re.sub(r"[-−()]", "", amount) if re.search(r"^[^0-9]{0,5}[-−(].*[0-9]", amount) else amount
+    )
 
 
 _ADDRESS = {
@@ -114,6 +117,7 @@ EXPORTS = Exports(
                 "Customer Email": "email",
                 "Billing Name": "customer.name",
                 "Total Price": "total",
+                "Refunded": "refunded_amount",
                 "Payment Status": "financial_status",
                 "Fulfilment Status": "fulfillment_status",
                 "Order Date": "created_at",
@@ -135,6 +139,7 @@ EXPORTS = Exports(
             },
             tidy={"currency": str.upper, "refunded_amount": _unsigned},
             parts=LINE_ITEMS,
+            fallbacks={"name": "id"},
             shares={"customer_id": ("email",)},
             settle=_refunds_follow_orders,
         ),

@@ -12,7 +12,7 @@ from world.reading.formats import ZIP
 from world.reading.grid import Grid, unreadable
 from world.reading.layout import Exports, Layout
 from world.reading.limits import unzip
-from world.reading.staging import Staged
+from world.reading.staged import Staged
 from world.reading.text import decode
 from world.reading.upload import Upload
 from world.values import Json, Record, counted
