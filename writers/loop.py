@@ -9,6 +9,7 @@ from world.faults import Fault
 from world.values import listed
 from writers.writer import (
     CannotWrite,
+    Capped,
     Company,
     Opinion,
     Request,
@@ -51,20 +52,20 @@ def write(
     writer: Writer, request: Request, company: Company, faults: tuple[Fault, ...] = ()
 ) -> Result:
     """`faults` are the author's: the test is proved with them on, in place of the writer's own."""
-    writings = [writer.start(request, company)]
+    writing = writer.start(request, company)
     result: Result
     try:
-        result = _prove_and_repair(writings[0], request, company, faults)
+        result = _prove_and_repair(writing, request, company, faults)
     except CannotWrite as error:
         result = Failed(str(error))
     except Unanswerable as rejection:
-        result = Rejected(str(rejection))
-        for rewording in rejection.rewordings[:MOST_REWORDINGS]:
-            writings.append(writer.start(rewording, company))
-            if _can_be_proved(writings[-1], rewording, company):
-                result = Rejected(str(rejection), rewording)
-                break
-    return replace(result, usage=_total(writings))
+        start = (
+            writing.reword if isinstance(writing, Capped) else lambda r: writer.start(r, company)
+        )
+        rewordings = rejection.rewordings[:MOST_REWORDINGS]
+        proved = (each for each in rewordings if _can_be_proved(start(each), each, company))
+        result = Rejected(str(rejection), next(proved, None))
+    return replace(result, usage=writing.usage)
 
 
 def _prove_and_repair(
@@ -110,14 +111,3 @@ def _can_be_proved(writing: Writing, request: Request, company: Company) -> bool
     except (Unanswerable, CannotWrite):
         return False
     return True
-
-
-def _total(writings: list[Writing]) -> Usage | None:
-    used = [writing.usage for writing in writings if writing.usage]
-    if not used:
-        return None
-    return Usage(
-        sum(usage.input_tokens for usage in used),
-        sum(usage.output_tokens for usage in used),
-        sum(usage.cached_tokens for usage in used),
-    )

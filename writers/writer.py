@@ -90,7 +90,7 @@ class Capped(Protocol):
     """Writing that is paid for, under caps that hold for the whole item."""
 
     def reword(self, request: Request) -> Writing:
-        """Work on a rewording, with what is left of the caps."""
+        """Work on a rewording, with what is left of the caps. It adds to this one's usage."""
 
 
 class Writer(Protocol):
