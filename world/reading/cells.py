@@ -23,6 +23,8 @@ NOTHING = {"-", "--", "–", "—", "n/a", "#n/a", "na", "null", "none", "nan", 
 
 # How exports keep a spreadsheet from taking a zip code or a phone number for a number.
 _GUARDED = re.compile(r"""'([-+0-9][-0-9 ()+.]*)|="([^"]*)\"""")
+# A numeric id that a spreadsheet or a data frame has formatted: 2,101 or 2101.0.
+_FORMATTED = re.compile(r"([0-9]+|[1-9][0-9]{0,2}(?:[, ][0-9]{3})+)(?:\.0)?")
 _ROUNDED = re.compile(r"[0-9]([.,][0-9]+)?E\+[0-9]+", re.IGNORECASE)
 
 
@@ -156,5 +158,6 @@ def _address(text: str) -> str | None:
 
 
 def _id(text: str) -> str | None:
-    # Data frames write whole numbers as 2101.0 in a column that has gaps.
-    return None if _ROUNDED.fullmatch(text) else re.sub(r"^([0-9]+)\.0$", r"\1", str(text))
+    if number := _FORMATTED.fullmatch(text):
+        return re.sub("[, ]", "", number[1])
+    return None if _ROUNDED.fullmatch(text) else str(text)

@@ -116,3 +116,9 @@ def test_a_time_is_read_right_or_refused(moments, spelling):
     except Refusal:
         done = add("shopify/orders.csv", text, dates="dmy" if spelling[1] == "d" else "mdy")
     assert column(done, "created_at") == [f"{each:%Y-%m-%dT%H:%M}:00Z" for each in moments]
+
+
+def test_an_id_loses_a_spreadsheets_formatting_and_nothing_else():
+    done = add("zendesk/tickets.csv", "Id;Subject\n2,101;a\n2102.0;b\n0021;c\n21.50;d\n")
+
+    assert column(done, "id") == ["2101", "2102", "0021", "21.50"]
