@@ -1,1 +1,29 @@
-"""The Python client for Answerkey."""
+"""The Python client for Answerkey. The types of what it returns are in `answerkey.shapes`."""
+
+from answerkey.client import Client
+from answerkey.errors import (
+    AnswerkeyError,
+    Conflict,
+    Forbidden,
+    InvalidInput,
+    NotFound,
+    OverLimit,
+    ServerError,
+    StillRunning,
+    Unauthorized,
+    Unreachable,
+)
+
+__all__ = [
+    "AnswerkeyError",
+    "Client",
+    "Conflict",
+    "Forbidden",
+    "InvalidInput",
+    "NotFound",
+    "OverLimit",
+    "ServerError",
+    "StillRunning",
+    "Unauthorized",
+    "Unreachable",
+]

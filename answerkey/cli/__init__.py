@@ -1,0 +1,72 @@
+"""The `answerkey` command. A module for each noun."""
+
+import io
+import signal
+import sys
+from typing import Any, NoReturn
+
+import click
+
+from answerkey.cli import data, demo, env, output, task, workspace
+from answerkey.errors import AnswerkeyError
+
+WRONG_USE, INTERRUPTED = 2, 130
+
+
+class _Root(click.Group):
+    """A user's mistake ends in a sentence and a status, never in a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except AnswerkeyError as error:
+            _fail(str(error))
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            _fail(f"{error.filename}: {error.strerror}." if error.filename else f"{error}.")
+        except UnicodeEncodeError:
+            _fail("An argument or a file's name is not UTF-8 text. Correct it, and try again.")
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+
+
+def _fail(why: str) -> NoReturn:
+    output.note(("Error: ", "bold red"), why)
+    raise click.exceptions.Exit(WRONG_USE)
+
+
+@click.group(
+    "answerkey",
+    cls=_Root,
+    commands=[
+        workspace.serve,
+        workspace.login,
+        workspace.logout,
+        demo.demo,
+        env.env,
+        data.data,
+        task.task,
+    ],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="answerkey")
+def root() -> None:
+    """Turn plain requests into proven tests for AI agents, and run agents against them.
+
+    Commands reach the server in ANSWERKEY_URL, else the one from `answerkey login`, else the local
+    workspace, which is started for the length of the command if it is not running.
+
+    Exit status: 0 done; 1 an item was not kept, or a gate was missed; 2 wrong use, or nothing could
+    be measured.
+    """
+
+
+def main() -> None:
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        under_nohup = number is signal.SIGHUP and signal.getsignal(number) is signal.SIG_IGN
+        if not under_nohup:
+            signal.signal(number, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    root()

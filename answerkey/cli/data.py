@@ -1,0 +1,114 @@
+"""`answerkey data`: a project's records."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from answerkey.cli import output
+from answerkey.cli.connecting import connect, json_option, project_named
+from answerkey.client import Client
+from answerkey.shapes import Column, Counts, ImportReport, Project
+
+
+@click.group()
+def data() -> None:
+    """Add your own files to a project."""
+
+
+def _mapping(context: click.Context, option: click.Parameter, pairs: list[str]) -> dict[str, str]:
+    if odd := [pair for pair in pairs if "=" not in pair]:
+        raise click.BadParameter(f"{odd[0]!r} has no '='. Write THEIRS=OURS.")
+    return {theirs: ours for theirs, _, ours in (pair.rpartition("=") for pair in pairs)}
+
+
+@data.command()
+@click.argument("project")
+@click.argument("app")
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--table", metavar="T", help="The app's table, if the file does not make it plain.")
+@click.option(
+    "--map",
+    "mapping",
+    metavar="THEIRS=OURS",
+    multiple=True,
+    callback=_mapping,
+    help="Read a column as a field; THEIRS=- leaves it out. Repeatable.",
+)
+@click.option("--replace", is_flag=True, help="Remove the table's records that the file lacks.")
+@click.option("--dry-run", is_flag=True, help="Show what would happen, and save nothing.")
+@click.option("--dates", type=click.Choice(["dmy", "mdy"]), help="How to read 03/04/2026.")
+@click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
+@json_option
+def add(project: str, app: str, file: Path, as_json: bool, **how: Any) -> None:
+    """Add FILE's records to APP: all of them, or none."""
+    client = connect()
+    found = project_named(client, project)
+    report = client.add_data(found, app, file, **how)
+    if as_json:
+        output.dump(report)
+        return
+    _print(report)
+    if report["saved"]:
+        _mention_rechecks(client, found)
+
+
+@data.command()
+@click.argument("project")
+@json_option
+def undo(project: str, as_json: bool) -> None:
+    """Take back the latest import."""
+    client = connect()
+    found = project_named(client, project)
+    undone = client.undo_data(found)
+    if as_json:
+        output.dump(undone)
+        return
+    output.line(f"Took back {undone['file']} ({_counts(undone)}).")
+    _mention_rechecks(client, found)
+
+
+@data.command()
+@click.argument("project")
+@json_option
+def ls(project: str, as_json: bool) -> None:
+    """List a project's tables."""
+    client = connect()
+    found = project_named(client, project)
+    tables = list(client.tables(found))
+    if as_json:
+        output.dump_list(tables)
+    elif tables:
+        rows = ((t["name"], f"{t['count']:>7,}", (", ".join(t["fields"]), "dim")) for t in tables)
+        output.table(("TABLE", "RECORDS", "FIELDS"), rows, wrapped="FIELDS")
+    else:
+        output.hint("There is no data yet. Add some", "data", "add", found["id"], "APP", "FILE")
+
+
+def _print(report: ImportReport) -> None:
+    if not report["saved"]:
+        rows = ((each["theirs"], _fate(each), each["example"]) for each in report["columns"])
+        output.table(("COLUMN", "READ AS", "EXAMPLE"), rows, wrapped="EXAMPLE")
+        output.line()
+    output.line(_counts(report), ".")
+    for table, count in report["made"].items():
+        output.line(f"{table}: {count:,} made from what the file names.")
+    for warning in report["warnings"]:
+        output.say(("Warning: ", "yellow"), warning)
+    if not report["saved"]:
+        output.line(("This was a dry run: nothing was saved.", "bold"))
+
+
+def _fate(column: Column) -> str:
+    return f"{column['ours']} (new)" if column["kept"] else column["ours"] or "(left out)"
+
+
+def _counts(of: Counts) -> str:
+    removed = f", {of['removed']:,} removed" if of["removed"] else ""
+    return f"{of['table']}: {of['added']:,} added, {of['updated']:,} updated{removed}"
+
+
+def _mention_rechecks(client: Client, project: Project) -> None:
+    if stale := len(list(client.tests(project, state="needs_recheck"))):
+        tests = output.counted(stale, "test")
+        output.hint(f"{tests} cannot run until rechecked", "task", "recheck", project["id"])

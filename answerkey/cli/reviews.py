@@ -1,0 +1,84 @@
+"""Prints a test for its author: is this what I meant, and how was it proved?"""
+
+from collections.abc import Iterable
+
+from answerkey.cli import faults, output
+from answerkey.shapes import Call, Change, Review, Test, Version
+
+
+def state_of(test: Test) -> tuple[str, str]:
+    if test["archived"]:
+        return "archived", "dim"
+    if test["no_longer_holds"]:
+        return "no longer holds", "red"
+    return ("needs recheck", "yellow") if test["needs_recheck"] else ("ready", "green")
+
+
+def print_review(test: Test, review: Review) -> None:
+    output.say((review["title"], "bold"))
+    facts = [f"version {review['version']}", review["kind"], ", ".join(test["apps"])]
+    facts += [f"written by {review['writer']}", *(f"#{tag}" for tag in test["tags"])]
+    output.say((test["id"], "cyan"), " · ", state_of(test), (" · ".join(["", *facts]), "dim"))
+    _section("No longer holds", [review["broken"]])
+    _section("Request", [review["prompt"]])
+    _section("Asked by", [review["persona"]])
+    _section("Criteria", [review["criteria"]])
+    readings = [f"“{each['words']}”: {each['meaning']}" for each in review["readings"]]
+    _section("Expected outcome", [review["expected"], *review["left_open"]])
+    _section("How it was read", readings)
+    _section("Hard because", review["hard_because"])
+    _section("Faults", (f"{n}. {faults.told(f)}" for n, f in enumerate(review["faults"], 1)))
+    print_calls("The reference's calls", review["calls"])
+    print_changes(review["changes"])
+    print_answer(review["answer"])
+    _section("Near miss", [review["mistake"]])
+    output.heading("Proofs")
+    for proof in review["proofs"]:
+        mark = ("✓ ", "green") if proof["held"] else ("✗ ", "red")
+        output.say(mark, proof["name"], indent=2)
+        if proof["detail"]:
+            output.say((proof["detail"], "dim"), indent=4)
+
+
+def print_calls(heading: str, calls: list[Call]) -> None:
+    if calls:
+        output.heading(heading)
+    for call in calls:
+        error = (f" → {call['result']['error']['code']}", "yellow") if call["failed"] else ""
+        arguments = (output.compact(call["arguments"]), "dim")
+        output.say(f"{call['number']}. {call['tool']} ", arguments, error, indent=2)
+
+
+def print_changes(changes: list[Change]) -> None:
+    if changes:
+        output.heading("Changes")
+    for change in changes:
+        output.say(f"{change['action']} {change['label']}", indent=2)
+        for each in change["differences"]:
+            before = f"{each['before']} → " if each["before"] else ""
+            output.say((f"{each['field']}: ", "dim"), before, each["after"] or "nothing", indent=4)
+
+
+def print_answer(answer: object) -> None:
+    if answer is not None:
+        _section("Answer", [answer if isinstance(answer, str) else output.compact(answer)])
+
+
+def print_version(version: Version) -> None:
+    when = (f" · {version['cause']} · {version['created_at']}", "dim")
+    output.line((f"Version {version['number']}", "bold"), when)
+    for each in version["differences"]:
+        if each["field"] == "code":
+            output.say("The code changed.", indent=2)
+            continue
+        output.say(each["field"], indent=2)
+        for sign, words, style in (("-", each["before"], "red"), ("+", each["after"], "green")):
+            if words:
+                output.say((f"{sign} {words}", style), indent=4)
+
+
+def _section(heading: str, paragraphs: Iterable[str | None]) -> None:
+    if filled := [each for each in paragraphs if each]:
+        output.heading(heading)
+        for each in filled:
+            output.say(each, indent=2)

@@ -1,0 +1,152 @@
+"""HTTP for the client: addresses, refusals as errors, cursors and waiting."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+from urllib.parse import quote, urlsplit
+
+from answerkey.client.finding import find
+from answerkey.errors import BY_STATUS, AnswerkeyError, ServerError, StillRunning, Unreachable
+
+if TYPE_CHECKING:
+    import httpx
+
+T = TypeVar("T")
+
+Ref = str | Mapping[str, Any]
+"""A thing's id, or the dict that the client returned for it."""
+
+CONNECT_SECONDS = 10
+OUTAGE_SECONDS = 20  # a wait outlasts a restart of the server
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.5
+_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+_PRINTABLE = "".join(map(chr, range(32, 127)))
+
+
+def id_of(thing: Ref) -> str:
+    return thing if isinstance(thing, str) else str(thing["id"])
+
+
+def path(template: str, *things: Ref) -> str:
+    """Whatever an id holds, it stays one segment."""
+    segments = (quote(id_of(each), safe="", errors="replace") for each in things)
+    return template.format(*(each if each.strip(".") else f"%20{each}" for each in segments))
+
+
+def given(**values: object) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def session(url: str, key: str, timeout: float | None) -> "httpx.Client":
+    import httpx  # here, so that `import answerkey` stays quick
+
+    return httpx.Client(
+        headers={"Authorization": f"Bearer {quote(key.strip(), safe=_PRINTABLE)}"},
+        timeout=httpx.Timeout(timeout, connect=CONNECT_SECONDS),
+        # Dropped before the server drops them, so that no request meets a closing connection.
+        limits=httpx.Limits(keepalive_expiry=1),
+        trust_env=urlsplit(url).hostname not in _LOOPBACK,
+    )
+
+
+class Transport:
+    def __init__(
+        self, url: str | None = None, api_key: str | None = None, timeout: float | None = 130
+    ) -> None:
+        address = find(url, api_key)
+        if address is None:
+            fix = "Start one with `answerkey serve`, or set ANSWERKEY_URL and ANSWERKEY_API_KEY."
+            raise Unreachable("no_server", "No server is named, and none is running here.", fix)
+        self.url = address.url
+        self._http = session(address.url, address.key, timeout)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._http.close()
+
+    def healthy(self) -> bool:
+        """Whether requests and jobs can be served."""
+        try:
+            self._request("GET", f"{self.url}/healthz")
+        except AnswerkeyError:
+            return False
+        return True
+
+    def _get(self, shape: type[T], route: str, **query: object) -> T:
+        return self._send(shape, "GET", route, params=given(**query))
+
+    def _send(self, shape: type[T], method: str, route: str, body: object = None, **how: Any) -> T:
+        """`shape` names the reply's type; `str` asks for its text as it is."""
+        if body is not None:
+            how |= {"content": json.dumps(body), "headers": {"Content-Type": "application/json"}}
+        response = self._request(method, f"{self.url}/api/v1{route}", **how)
+        try:
+            reply: Any = response.content.decode() if shape is str else response.json()
+        except ValueError:
+            raise self._foreign(response) from None
+        found: T = reply
+        return found
+
+    def _each(self, shape: type[T], route: str, **query: object) -> Iterator[T]:
+        cursor = None
+        while True:
+            page = self._get(dict, route, cursor=cursor, **query)
+            yield from page["items"]
+            if not (cursor := page["next"]):
+                return
+
+    def _request(self, method: str, url: str, **how: Any) -> "httpx.Response":
+        import httpx
+
+        try:
+            response = self._http.request(method, url, **how)
+        except (httpx.RequestError, httpx.InvalidURL) as error:
+            message = f"{self.url} did not answer ({str(error) or type(error).__name__})."
+            fix = "Check the address, and that the server is running."
+            raise Unreachable("unreachable", message, fix) from error
+        if not response.is_success:
+            raise self._refusal(response)
+        return response
+
+    def _refusal(self, response: "httpx.Response") -> AnswerkeyError:
+        try:
+            code, message, fix = (response.json()["error"][n] for n in ("code", "message", "fix"))
+        except (ValueError, KeyError, TypeError):
+            return self._foreign(response)
+        status, wait = response.status_code, response.headers.get("Retry-After", "")
+        kind = BY_STATUS.get(status, ServerError if status >= 500 else AnswerkeyError)
+        return kind(code, message, fix, status, int(wait) if wait.isdecimal() else None)
+
+    def _foreign(self, response: "httpx.Response") -> ServerError:
+        status, moved = response.status_code, response.headers.get("Location")
+        message = f"{self.url} answered with status {status}, and not as Answerkey does."
+        fix = f"It points to {moved}; use that address." if moved else "Check the address."
+        return ServerError("unexpected_reply", message, fix, status)
+
+
+def watch(look: Callable[[], T], done: Callable[[T], bool], timeout: float | None) -> Iterator[T]:
+    """Each state that `look` finds, up to and including the first that is done."""
+    started = answered = time.monotonic()
+    pause = _FIRST_PAUSE
+    while True:
+        try:
+            state = look()
+        except (Unreachable, ServerError):
+            if time.monotonic() - answered > OUTAGE_SECONDS:
+                raise
+        else:
+            yield state
+            if done(state):
+                return
+            answered = time.monotonic()
+        if timeout is not None and time.monotonic() - started >= timeout:
+            message = f"It had not ended after {timeout:g} seconds."
+            raise StillRunning("still_running", message, "Wait again: the work goes on.")
+        time.sleep(pause)
+        pause = min(pause * 1.15, _LONGEST_PAUSE)
