@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from jobs import snapshots, versions
 from jobs.packing import pack, unpack
-from jobs.running import hashed
+from jobs.running import hashed, without_tokens
 from scoring.runs import INTERNAL_ERROR
 from store import call_log
 from store.models import Run
@@ -42,7 +42,8 @@ class LiveRun:
                         tool, arguments, Refusal("too_many_calls", message, "Finish now.")
                     )
                 call = self._attempt(tool, arguments)
-                if call_log.append(self.id, len(self.log.calls) + 1, self.label, pack(call)):
+                row = without_tokens(pack(call))
+                if call_log.append(self.id, len(self.log.calls) + 1, self.label, row):
                     self.log.append(call)
                     return call
                 if not self._catch_up():

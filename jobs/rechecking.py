@@ -17,7 +17,7 @@ from world.values import Json
 
 
 def submit(project: ProjectView) -> JobView:
-    """An item for each test that needs it."""
+    """An item for each test that needs it. All are proved on the data as it is at this moment."""
     with owing() as owe:
         projects.lock(project)
         if running := items.running(project, JobKind.RECHECK):
@@ -25,7 +25,8 @@ def submit(project: ProjectView) -> JobView:
             raise Conflict("recheck_running", message, "Wait for it to end.")
         stale = suite.everything(project, Filters(state="needs_recheck"))
         shown = [ItemView(title=test.title, request=test.prompt, test_id=test.id) for test in stale]
-        job, ids = items.open_job(project, JobKind.RECHECK, [({}, each) for each in shown])
+        order = {"snapshot": project.snapshot}
+        job, ids = items.open_job(project, JobKind.RECHECK, [(order, each) for each in shown])
         for id in ids:
             owe("recheck", id, Lane.BULK)
     return items.find(project, job)
@@ -33,14 +34,14 @@ def submit(project: ProjectView) -> JobView:
 
 def perform(subject: str) -> None:
     item = items.pending(int(subject))
-    test = str(item.shown.test_id)
+    project, test = replace(item.project, snapshot=item.order["snapshot"]), str(item.shown.test_id)
     row = versions.row_of(test)
     old = versions.proved_in(row)
-    evidence = prove(old.draft, item.project.data)
+    evidence = prove(old.draft, project.data)
     with items.ending(item):
         if evidence.held:
             new = replace(old, evidence=evidence)
-            versions.keep_next(item.project, test, row.number, new, Cause.RECHECKED)
+            versions.keep_next(project, test, row.number, new, Cause.RECHECKED)
             _report(item, old.evidence, evidence)
         else:
             update = Test.update(broken=evidence.objections.replace("\0", ""))

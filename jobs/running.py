@@ -1,6 +1,7 @@
 """Starting a run, and ending it exactly once."""
 
 import hashlib
+import re
 import secrets
 import time
 from dataclasses import dataclass
@@ -27,6 +28,8 @@ DEFAULT_TIMEOUT = 1800
 GRACE_SECONDS = 2  # the agent starts a moment after its run does
 RUNNER_SILENCE_SECONDS = 60
 LONGEST_OUTPUT = 20_000
+
+_TOKEN = re.compile(r"akrun_[A-Za-z0-9_-]{32}")
 
 Timeout = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
@@ -156,7 +159,7 @@ def end(id: str, ending: Ending) -> bool:
         Run.update(
             calls=call_log.seal(id, run.label),
             ended=min(now, run.deadline),
-            ending=pack(ending),
+            ending=without_tokens(pack(ending)),
             usage=pack(ending.usage) if ending.usage else None,
             interrupted=ending.interrupted,
         ).where(Run.id == id).execute()
@@ -175,6 +178,11 @@ def expire() -> None:
             end(run.id, Ending(timed_out=True))
         elif now > run.deadline + RUNNER_SILENCE_SECONDS:
             end(run.id, Ending(interrupted=True))
+
+
+def without_tokens(text: str) -> str:
+    """An agent may print its token, or pass it to a tool. Nothing stored holds one."""
+    return _TOKEN.sub("akrun_…", text)
 
 
 def hashed(token: str) -> str:

@@ -8,10 +8,13 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import cached_property
 from pathlib import Path
 
 import httpx
 import pytest
+
+from webapp import sign_in
 
 ROOT = Path(__file__).resolve().parent.parent
 PROCFILE = dict(line.split(": ", 1) for line in (ROOT / "Procfile").read_text().splitlines())
@@ -105,9 +108,9 @@ class Deployment:
             process for each, process in self.processes if each == name and process.poll() is None
         ]
 
-    def kill(self, name):
+    def kill(self, name, how=signal.SIGKILL):
         for process in self.running(name):
-            os.killpg(process.pid, signal.SIGKILL)
+            os.killpg(process.pid, how)
             process.wait()
 
     def is_healthy(self):
@@ -136,19 +139,18 @@ class Deployment:
             "POST", f"/projects/{project}/data", files=files, data={"app": app, **form}
         )
 
-    def follow(self, job):
+    def follow(self, job, seconds=90):
         """The job's items, once it is done."""
 
         def done():
             now = self.send("GET", f"/projects/{job['project']}/jobs/{job['id']}")
             return now if now["status"] == "done" else None
 
-        return until(done)["items"]
+        return until(done, seconds)["items"]
 
-    def write(self, project, *requests):
-        return self.follow(
-            self.send("POST", f"/projects/{project}/jobs", json={"requests": requests})
-        )
+    def write(self, project, *requests, seconds=90):
+        job = self.send("POST", f"/projects/{project}/jobs", json={"requests": requests})
+        return self.follow(job, seconds)
 
     def test(self, project, request):
         """The id of a test that must come out ready."""
@@ -158,3 +160,36 @@ class Deployment:
 
     def review(self, project, test):
         return self.send("GET", f"/projects/{project}/tests/{test}/review")
+
+    def run(self, project, test, agent="probe@1", **fields):
+        path = f"/projects/{project}/tests/{test}/runs"
+        return self.send("POST", path, json={"agent": agent, **fields})
+
+    def rpc(self, run, method, **params):
+        """The HTTP response to one MCP request, made with the run's token."""
+        message = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        headers = {"Authorization": f"Bearer {run['token']}"}
+        return self.api.post(run["mcp_url"], json=message, headers=headers)
+
+    def call(self, run, tool, arguments):
+        response = self.rpc(run, "tools/call", name=tool, arguments=arguments)
+        return response.json()["result"]["structuredContent"]
+
+    def finish(self, run, **ending):
+        """The run, once it has been graded."""
+        self.send("POST", f"/runs/{run['id']}/finish", json=ending)
+        return self.graded(run["id"])
+
+    def graded(self, id):
+        def done():
+            run = self.send("GET", f"/runs/{id}")
+            return run if run["status"] == "done" else None
+
+        return until(done)
+
+    @cached_property
+    def pages(self):
+        """A client that is signed in."""
+        client = httpx.Client(base_url=self.url, follow_redirects=True, timeout=60)
+        client.get("/login", params={"token": sign_in.token(self.environment["SECRET_KEY"])})
+        return client
