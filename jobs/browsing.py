@@ -1,5 +1,6 @@
 """Looking through a project's data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -8,6 +9,7 @@ from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from world.copy import Copy
 from world.rows import Rows
+from world.schema import Field, Table
 from world.values import Record, fold
 
 
@@ -16,6 +18,13 @@ class TableView:
     name: str
     count: int
     fields: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Backlink:
+    table: Table
+    field: Field
+    records: Sequence[Record]
 
 
 def tables(project: ProjectView) -> list[TableView]:
@@ -41,6 +50,21 @@ def records(
     fitting = (record for record in later if not words or _holds(copy, rows, record, words))
     found = list(islice(fitting, PAGE_SIZE + 1))
     return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1]["id"] if len(found) > PAGE_SIZE else None)
+
+
+def record(project: ProjectView, table: str, id: str) -> Record:
+    rows = rows_of(project, table)
+    if (found := rows.get(id)) is None:
+        raise NotFound(rows.table.noun, id)
+    return found
+
+
+def linked_to(project: ProjectView, table: str, id: str) -> list[Backlink]:
+    """The records that point at this one, such as an order's refunds."""
+    copy, tables = Copy(project.data), (rows.table for rows in project.data.tables.values())
+    links = ((each, field) for each in tables for field in each.fields if field.link == table)
+    found = (Backlink(t, field, copy.rows(t.name, **{field.name: id})) for t, field in links)
+    return [backlink for backlink in found if backlink.records]
 
 
 def _holds(copy: Copy, rows: Rows, record: Record, words: list[str]) -> bool:

@@ -129,6 +129,15 @@ def find(project: ProjectView, id: str) -> JobView:
     return _views([job])[0]
 
 
+def order_of(project: ProjectView, job: str, position: int) -> Record:
+    """What an item asked for, so that its author can correct it and need not type it again."""
+    mine = Item.select(Item.order).join(Job).where(Job.id == job, Job.project == project.id)
+    row = mine.order_by(Item.id).offset(min(max(position, 0), 2**31)).first()
+    if row is None:
+        raise NotFound("item of the job", job)
+    return dict(json.loads(row.order))
+
+
 def running(project: ProjectView, kind: JobKind) -> JobView | None:
     jobs = Job.select().join(Item).where(Job.project == project.id, Job.kind == kind)
     job = jobs.where(Item.status == Status.RUNNING).first()

@@ -18,7 +18,7 @@ def upload() -> Upload:
         content=file.read(),
         app=app,
         table=request.form.get("table") or None,
-        mapping=dict(map(_pair, request.form.getlist("map"))),
+        mapping=dict(map(_pair, filter(None, request.form.getlist("map")))),
         replace=flag("replace"),
         dates=request.form.get("dates") or None,
         decimal=request.form.get("decimal") or None,
