@@ -98,7 +98,8 @@ class MessagesApi:
     def step(self, path, headers, body):
         try:
             demand(path.partition("?")[0] == "/v1/messages", "Not found", 404)
-            demand(headers["x-api-key"] == self.key, "invalid x-api-key", 401)
+            key = headers["x-api-key"] or headers.get("authorization", "").removeprefix("Bearer ")
+            demand(key == self.key, "invalid x-api-key", 401)
             demand(headers["anthropic-version"], "anthropic-version: header is required")
             demand(isinstance(body, dict), "The request body is not valid JSON.")
             rules.check(body)
