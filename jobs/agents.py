@@ -39,6 +39,12 @@ def find(project: ProjectView, agent: str) -> Agent:
     return row
 
 
+def names(project: ProjectView) -> list[str]:
+    """Newest first."""
+    known = Agent.select().where(Agent.project == project.id)
+    return [name_of(agent) for agent in known.order_by(Agent.id.desc())]
+
+
 def name_of(agent: Agent) -> str:
     return f"{agent.name}@{agent.version}"
 
