@@ -37,7 +37,8 @@ class Reply:
     content: tuple = ()
     stop_reason: str | None = None
     trouble: str | None = None
-    """After a stream's first event: "drop", "stall", "ping" (for ever) or "overloaded"."""
+    """After a stream's first event: "drop", "stall", "ping" (for ever), "overloaded" or "garble".
+    Or "unstreamed": plain JSON, whatever was asked for."""
 
     def __add__(self, other):
         return Reply(self.content + other.content)
@@ -159,7 +160,7 @@ class _Handler(BaseHTTPRequestHandler):
         with suppress(ConnectionError):  # the client may have given up
             if isinstance(step, Error):
                 self._json(step.status, step.as_json(), step.headers)
-            elif body.get("stream"):
+            elif body.get("stream") and step.trouble != "unstreamed":
                 self._stream(api.message(body, step), step.trouble)
             else:
                 self._json(200, api.message(body, step), {})
@@ -204,6 +205,8 @@ class _Handler(BaseHTTPRequestHandler):
         self._event("message_stop")
 
     def _go_wrong(self, trouble):
+        if trouble == "garble":
+            self.wfile.write(b"event: message_delta\ndata: <html>\n\n")
         if trouble == "overloaded":
             self._event("error", error=Error(529, "Overloaded").as_json()["error"])
         while trouble in ("stall", "ping") and not self.server.api.closing.wait(0.02):

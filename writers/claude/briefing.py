@@ -110,4 +110,4 @@ def _tool(tool: Tool, table: Table) -> str:
         if "description" in schema and name not in ("cursor", "limit"):
             notes.append(f"{name}: {schema['description']}")
     told = " ".join([*tool.description.split(), *notes])
-    return f"- {tool.name}({', '.join(names)}) [{tool.verb} {tool.table}] {told}"
+    return f"- {tool.name}({', '.join(names)}) {told}"

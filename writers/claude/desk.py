@@ -79,4 +79,5 @@ class Desk:
 
 @cache
 def _tools() -> tuple[Record, ...]:
-    return tuple(form.as_tool() for form in (*LOOKS, Submit, Reject, Uphold, Propose))
+    forms: list[type[Form]] = [*LOOKS, Submit, Reject, Uphold, Propose]
+    return tuple(form.as_tool() for form in forms)

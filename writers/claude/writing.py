@@ -87,7 +87,8 @@ class ClaudeWriting:
         return self._attempts[assignment]
 
     def _next_draft(self, news: Json) -> Draft:
-        return self._desk.work(news, {Submit: self._submitted, Reject: self._rejected})
+        endings: Endings[Draft] = {Submit: self._submitted, Reject: self._rejected}
+        return self._desk.work(news, endings)
 
     def _settle(self, graded: Graded, evidence: Evidence) -> Draft | Uphold:
         news = {"next": briefing.prompt("settle"), "your test expects": evidence.expected}
@@ -102,8 +103,9 @@ class ClaudeWriting:
         return draft_of(form, self.request, self.company.snapshot)
 
     def _rejected(self, form: Reject) -> Draft:
+        same = Request(self.request.text, self.request.criteria)
         others = (each.as_request() for each in form.rewordings)
-        raise Unanswerable(form.reason, *(other for other in others if other != self.request))
+        raise Unanswerable(form.reason, *(other for other in others if other != same))
 
 
 def _upheld(form: Uphold, sheet: Sheet) -> Uphold:

@@ -1,0 +1,38 @@
+import json
+
+from tests.deployment import Deployment
+from tests.messages_api import Error, MessagesApi, says, uses
+from writers.claude import briefing
+
+ORDERS = """\
+Name,Email,Billing Name,Billing City,Financial Status,Total,Refunded Amount
+AK-1,di@example.com,Di Moss,Leeds,refunded,30.00,30.00
+AK-2,di@example.com,Di Moss,Leeds,partially_refunded,150.00,50.00
+AK-3,ed@example.com,Ed Roy,York,refunded,75.50,75.50
+"""
+CUSTOMERS = "Name,Email,City\nDi Moss,di@example.com,Leeds\nEd Roy,ed@example.com,York\n"
+
+
+def test_a_worker_writes_with_claude_and_the_key_reaches_no_log_or_page():
+    example, key = briefing.examples()[0], MessagesApi.key
+    script = [
+        uses("submit", **example["submit"]),
+        says('{"refunded": "$80", "orders": ["AK-2", "AK-1"]}'),
+        Error(401, f"{key} was revoked"),
+        *[says(f"Hello, {key}")] * 3,
+    ]
+    with MessagesApi(script) as api, Deployment(redis=False, **api.environment) as server:
+        project = server.project()
+        server.add(project, "shopify", CUSTOMERS, table="customers")
+        server.add(project, "shopify", ORDERS, table="orders")
+        review = server.review(project, server.test(project, example["request"]))
+        failed = [server.write(project, "Who is Di?")[0] for _ in range(2)]
+        log = server.log
+    assert (review["writer"], review["opinion"]["agreed"]) == ("claude", True)
+    assert review["expected"].startswith("80.00 in all, on AK-1 and AK-2.")
+    assert review["usage"]["input_tokens"] > 5000
+    assert [item["status"] for item in failed] == ["failed", "failed"]
+    assert "ANTHROPIC_API_KEY" in failed[0]["detail"]
+    assert failed[1]["usage"]["cached_tokens"] > 5000
+    assert key not in json.dumps([review, failed, log])
+    assert api.refused == []
