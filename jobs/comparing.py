@@ -64,6 +64,9 @@ class Comparison:
     fixed: list[str]
     broke: list[str]
     flaky: list[str]
+    better: int
+    """How many tests passed more often than before."""
+    worse: int
     left_out: int
     p_value: float | None
     significant: bool
@@ -102,6 +105,8 @@ def compare(project: ProjectView, pair: Pair) -> Comparison:
         fixed=[test.test for test in tests if test.movement is Movement.FIXED],
         broke=[test.test for test in tests if test.movement is Movement.BROKE],
         flaky=[test.test for test in tests if test.movement is Movement.FLAKY],
+        better=better,
+        worse=worse,
         left_out=len(before.keys() | after.keys()) - len(tests),
         p_value=p_value,
         significant=p_value is not None and p_value < statistics.SIGNIFICANT,
