@@ -34,12 +34,11 @@ def for_writer(company: Company) -> list[str]:
     """What holds for every project, and then this one."""
     snapshot = company.snapshot
     apps = "\n\n".join(_app(snapshot, name) for name in snapshot.apps)
-    project = tagged(apps=apps, clock=_clock(snapshot), me=snapshot.me, policy=company.policy)
-    return [_craft(), f"# This project\n\n{project}"]
+    return [_craft(), f"# This project\n\n{tagged(apps=apps)}\n\n{_setting(company)}"]
 
 
 def for_agent(company: Company) -> list[str]:
-    return [prompt("agent", setting=tagged(clock=_clock(company.snapshot), policy=company.policy))]
+    return [prompt("agent", setting=_setting(company))]
 
 
 def examples() -> list[Record]:
@@ -77,8 +76,10 @@ def _library() -> str:
     return "\n".join(line for line in lines.values() if line)
 
 
-def _clock(snapshot: Snapshot) -> str:
-    return f"{snapshot.now}, a {datetime.fromisoformat(snapshot.now):%A}"
+def _setting(company: Company) -> str:
+    now = company.snapshot.now
+    clock = f"{now}, a {datetime.fromisoformat(now):%A}"
+    return tagged(clock=clock, me=company.snapshot.me, policy=company.policy)
 
 
 def _app(snapshot: Snapshot, name: str) -> str:

@@ -1,6 +1,7 @@
 """What Claude is told must be true."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -64,3 +65,8 @@ def look(data):
 """
     found = sandbox.run(code, "look(Data(_now, _me))", SHOP, {})
     assert found == ["a", "2026-03-12", "1.10", '"b"']
+
+
+def test_the_second_opinion_knows_for_whom_it_acts():
+    (system,) = briefing.for_agent(Company(replace(SHOP, me="ada@example.com")))
+    assert "ada@example.com" in system
