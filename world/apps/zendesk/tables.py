@@ -36,7 +36,7 @@ TICKETS = Table(
     "ticket",
     (
         ID,
-        Field("subject", words=("title",), required=True),
+        Field("subject", words=("title", "subject line"), required=True),
         Field("description", Type.PROSE),
         Field(
             "status",

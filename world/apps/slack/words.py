@@ -1,0 +1,21 @@
+"""How people talk about Slack."""
+
+from world.apps.slack.tables import CHANNELS, MESSAGES
+from world.vocabulary import Persona, Role, State, Verb
+
+WORDS = (
+    Persona("A colleague"),
+    State(CHANNELS, "archived", "is_archived", (True,)),
+    Role(MESSAGES, "user_id", "(posted|sent|written) [by]|wrote|write|post|send"),
+    Role(MESSAGES, "channel_id", "(posted|sent) (in|to)"),
+    Role(MESSAGES, "created_at", "posted|sent|written"),
+    Verb(
+        CHANNELS,
+        "tell|notify|inform|alert|ping|message|update|post|announce|report|share|send|say|note|list"
+        "|confirm|mention|write|drop|put|leave|let … know|give … a heads up|keep … (posted|informed)",
+        "told",
+        makes=MESSAGES,
+        text="text",
+        announces=True,
+    ),
+)

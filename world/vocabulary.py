@@ -1,0 +1,109 @@
+"""What an app declares of its own language, in a `words.py` beside its tables.
+
+Words are given as a pattern: `|` parts wordings, `(a|b)` is a choice, `[a]` may be left out, and
+`…` stands for the words between the halves of a verb, as in "give … back".
+"""
+
+import importlib.util
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeAlias
+
+from world import apps, catalog
+from world.schema import Table
+from world.values import Json
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    """A word for some values of a field: "unsolved"."""
+
+    table: Table
+    words: str
+    field: str
+    values: tuple[Json, ...]
+    negated: bool = False
+    """It means any value but these."""
+    doubtful: tuple[str, ...] = ()
+    """Further values that some people would add to these."""
+    opposite: str = ""
+    """The value that it denies: "not solved" means unsolved, which a closed ticket is not."""
+
+
+@dataclass(frozen=True, eq=False)
+class Role:
+    """The words that lead to a field: "assigned to"."""
+
+    table: Table
+    field: str
+    words: str
+    holders: State | None = None
+    """Who can hold such a record. It marks the field that "give it to Noel" sets."""
+
+
+@dataclass(frozen=True, eq=False)
+class Measure:
+    """An amount that follows from one record: a field, less another, if the record counts."""
+
+    table: Table
+    name: str
+    words: str
+    """Measures may share a word, which then has each reading."""
+    field: str
+    less: str = ""
+    counts: State | None = None
+    unknown: State | None = None
+    """The records for which the data does not say."""
+    qualifier: str = ""
+    """Words that pick this reading, wherever they stand: "net of refunds"."""
+    meaning: str = ""
+    dated: bool = True
+    """The record's own date is the date of this amount."""
+
+
+@dataclass(frozen=True, eq=False)
+class Verb:
+    """Something to do to a record: set its fields, or make a record that belongs to it."""
+
+    table: Table
+    words: str
+    done: str
+    """Its participle: "refunded"."""
+    sets: tuple[tuple[str, Json], ...] = ()
+    makes: Table | None = None
+    text: str = ""
+    """The field that takes the request's quoted words."""
+    amount: tuple[str, Measure] | None = None
+    """The field that takes an amount, and the most it can be, which is also its default."""
+    tool: str = ""
+    """A tool of its own, which takes only the id, and the time of which it writes to `stamps`."""
+    stamps: str = ""
+    announces: bool = False
+    """What it makes is a notice, which reports on the request's other work."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scale:
+    """A field whose choices are declared from lowest to highest."""
+
+    table: Table
+    field: str
+
+
+@dataclass(frozen=True, eq=False)
+class Persona:
+    """Who usually asks for work in an app."""
+
+    who: str
+
+
+Entry: TypeAlias = State | Role | Measure | Verb | Scale | Persona
+
+
+@cache
+def vocabulary(app: str) -> tuple[Entry, ...]:
+    """An app that declares no words, or that came from a user's file, has only its tables'."""
+    name = f"{apps.__name__}.{app}.words"
+    if app not in catalog.shipped() or not importlib.util.find_spec(name):
+        return ()
+    return tuple(importlib.import_module(name).WORDS)

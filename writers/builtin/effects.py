@@ -1,0 +1,71 @@
+"""Which records a step really changes: those that are not already as it would leave them."""
+
+from decimal import Decimal
+
+from writers.builtin.plan import (
+    Compare,
+    Filter,
+    Is,
+    Linked,
+    Members,
+    Plain,
+    Selection,
+    Setting,
+    Share,
+    Step,
+    all_of,
+    any_of,
+    negation,
+)
+
+
+def holding_value(name: str, setting: Setting) -> Filter | None:
+    """The filter for records whose field already has this setting."""
+    match setting:
+        case Plain(value):
+            return Is(name, (value,))
+        case Selection():
+            return Linked(name, setting)
+        case Members(values, added=True):
+            return all_of(*(Is(name, (value,)) for value in values))
+        case Members(values):
+            return negation(Is(name, values)) if values else Is(name, (None,))
+    return None
+
+
+def needless(step: Step) -> Filter | None:
+    """The filter for records on which the step would have nothing to do."""
+    assert step.on
+    if step.stamps:
+        return negation(Is(step.stamps, (None,)))
+    if shares := [each for _, each in step.values if isinstance(each, Share)]:
+        return any_of(*(Compare(each.of, "<=", Decimal(0)) for each in shares))
+    held = [holding_value(name, setting) for name, setting in step.values]
+    if step.table != step.on.table or not held or not all(held):
+        return None
+    return all_of(*(each for each in held if each))
+
+
+def targets(step: Step) -> Selection:
+    assert step.on
+    spare = needless(step)
+    if not spare or step.on.single or _rules_out(step.on, spare):
+        return step.on
+    if isinstance(spare, Compare):
+        return step.on.where(Compare(spare.quantity, ">", spare.limit))
+    return step.on.where(negation(spare))
+
+
+def _rules_out(selection: Selection, spare: Filter) -> bool:
+    """Whether it plainly holds no such record, as pending tickets hold no solved one."""
+    for each in selection.filters:
+        if isinstance(each, Is) and isinstance(spare, Is) and each.field == spare.field:
+            return each.field != "tags" and not set(each.values) & set(spare.values)
+        if isinstance(each, Linked) and isinstance(spare, Linked) and each.field == spare.field:
+            return _names(each.other) != _names(spare.other) and all(map(_names, (each.other, spare.other)))
+    return False
+
+
+def _names(selection: Selection) -> Is | None:
+    only = selection.filters[0] if selection.size == 1 and len(selection.filters) == 1 else None
+    return only if isinstance(only, Is) and only.field == "name" else None

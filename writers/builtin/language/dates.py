@@ -1,0 +1,201 @@
+"""Reads a date phrase as a run of days. A phrase that people take in two ways has two readings."""
+
+import re
+from calendar import day_name, month_name
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+
+from dateutil.relativedelta import relativedelta
+
+from writers.builtin.language.english import NUMBERS
+
+DAY = timedelta(days=1)
+MONTHS = {name.lower()[:size]: n for n, name in enumerate(month_name) if n for size in (3, 4, 9)}
+WEEKDAYS = [name.lower() for name in day_name]
+
+_MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})"
+_NTH = r"(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_YEAR = r"(?: (?:, )?(?P<year>\d{4}))?"
+_WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)})"
+_SPAN = rf"(?:(?P<count>\d{{1,4}}|an?|{'|'.join(NUMBERS)}) )?(?P<unit>hour|day|week|month|year)s?"
+
+
+@dataclass(frozen=True)
+class Period:
+    first: date | None
+    last: date | None
+    """Both days are in it. None leaves that end open."""
+
+    def __str__(self) -> str:
+        if self.first and self.last:
+            one_day = self.first == self.last
+            return f"{'on' if one_day else f'from {_spelt(self.first)} to'} {_spelt(self.last)}"
+        return f"on or after {_spelt(self.first)}" if self.first else f"up to {_spelt(self.last)}"
+
+
+Readings = list[Period]
+Found = tuple[int, Readings]
+"""How many words a phrase takes, and its readings, the likeliest first."""
+
+
+def read_date(words: Sequence[str], today: date) -> Found | None:
+    """The date phrase that these words begin with."""
+    text = " ".join(words) + " "
+    try:
+        found = _age(text, today) or _range(text, today) or _bounded(text, today)
+    except (ValueError, OverflowError):
+        return None
+    return (len(words) - len(found[0].split()), list(dict.fromkeys(found[1]))) if found else None
+
+
+Rest = tuple[str, Readings] | None
+
+
+def _spelt(day: date | None) -> str:
+    return f"{day.day} {day:%B %Y}" if day else ""
+
+
+def _length(match: re.Match[str]) -> relativedelta:
+    count = match["count"] or "1"
+    size = int(count) if count.isdigit() else NUMBERS.get(count, 1)
+    if match["unit"] == "hour":
+        if size % 24:
+            raise ValueError("Only whole days are read.")
+        return relativedelta(days=size // 24)
+    return relativedelta(**{match["unit"] + "s": size})  # type: ignore[arg-type]
+
+
+def _age(text: str, today: date) -> Rest:
+    older = r"(?P<older>older than|more than|over|at least)|newer than|less than|under|at most"
+    match = re.match(rf"(?:{older}) {_SPAN} (?P<old>(?:old|ago) )?", text)
+    if not match or not (match["old"] or text.startswith(("older", "newer"))):
+        return None
+    edge = today - _length(match)
+    if match["older"]:
+        return text[match.end() :], [Period(None, edge - DAY), Period(None, edge)]
+    return text[match.end() :], [Period(edge, None), Period(edge + DAY, None)]
+
+
+def _range(text: str, today: date) -> Rest:
+    if match := re.match(rf"(between|from) {_NTH} (and|to) (?=(the )?\d\w* (of )?{_MONTH} )", text):
+        text = f"{match[1]} {match['month']} {match['day']} {match[3]} {text[match.end() :]}"
+    opening = re.match(r"(between|from) ", text)
+    start = opening and _days(text[opening.end() :], today)
+    middle = start and re.match(r"(and|to|through|until) ", start[0])
+    if not (start and middle):
+        return None
+    rest, first = start[0][middle.end() :], start[1][0].first
+    end = _days(rest, today) or (first and _days(f"{first:%B} {rest}".lower(), today))
+    if not end:
+        return None
+    return end[0].removeprefix("inclusive "), [
+        Period(one.first, other.last) for one in start[1] for other in end[1]
+    ]
+
+
+_BOUNDS: dict[str, Callable[[date, date], Readings]] = {
+    "on or after|from(?= .* onwards? )|starting": lambda first, _: [Period(first, None)],
+    "on or before|up to and including|up to|through|by": lambda _, last: [Period(None, last)],
+    "before|prior to|earlier than|older than": lambda first, _: [Period(None, first - DAY)],
+    "after|later than|newer than": lambda _, last: [Period(last + DAY, None)],
+    "since the (?:start|beginning) of|since": lambda first, _: [Period(first, None)],
+    "until": lambda first, last: [Period(None, last), Period(None, first - DAY)],
+}
+
+
+def _bounded(text: str, today: date) -> Rest:
+    for pattern, bound in _BOUNDS.items():
+        if (match := re.match(rf"(?:{pattern}) ", text)) and (
+            found := _days(text[match.end() :], today)
+        ):
+            ends = [(each.first, each.last) for each in found[1] if each.first and each.last]
+            rest = re.sub(r"^onwards? ", "", found[0])
+            return rest, [period for first, last in ends for period in bound(first, last)]
+    return _days(re.sub(r"^(on|in|during|within|over) ", "", text), today, led=text)
+
+
+def _days(text: str, today: date, led: str = "") -> Rest:
+    for pattern, read in _FORMS:
+        if match := re.match(rf"(?:{pattern}) ", text):
+            # Alone, "may" and "2024" are more likely a verb and a number.
+            if text == led and re.fullmatch(r"(may|mar|jan|\d{4}) ", match[0]):
+                return None
+            return text[match.end() :], read(match, today)
+    return None
+
+
+def _one(day: date) -> Period:
+    return Period(day, day)
+
+
+def _calendar_day(match: re.Match[str], today: date) -> Readings:
+    month = MONTHS.get(match["month"]) or int(match["month"])
+    years = [int(match["year"])] if match["year"] else [today.year + n for n in (0, -1, 1)]
+    days = [date(year, month, int(match["day"])) for year in years]
+    return [_one(min(days, key=lambda day: abs(day - today)))]
+
+
+def _month(match: re.Match[str], today: date) -> Readings:
+    first = date(int(match["year"] or today.year), MONTHS[match["month"]], 1)
+    starts = [first] if match["year"] or first <= today else [first - relativedelta(years=1), first]
+    return [Period(start, start + relativedelta(months=1) - DAY) for start in starts]
+
+
+def _weekday(match: re.Match[str], today: date) -> Readings:
+    this_week = today + timedelta(WEEKDAYS.index(match["weekday"]) - today.weekday())
+    week = timedelta(weeks=1)
+    before = this_week if this_week < today else this_week - week
+    after = this_week if this_week > today else this_week + week
+    days = {
+        "last ": [before],
+        "this past ": [before],
+        "this ": [this_week],
+        "next ": [after, this_week + week],
+    }
+    return [_one(day) for day in days.get(match["which"], [before, this_week])]
+
+
+def _calendar_unit(match: re.Match[str], today: date) -> Readings:
+    """Weeks start on Monday, and for some people on Sunday."""
+    step = {"last": -1, "previous": -1, "this": 0, "next": 1}[match["which"]]
+    length, starts = {
+        "week": (
+            relativedelta(weeks=1),
+            [today - timedelta(today.weekday()), today - timedelta(today.isoweekday() % 7)],
+        ),
+        "month": (relativedelta(months=1), [today.replace(day=1)]),
+        "quarter": (relativedelta(months=3), [date(today.year, (today.month - 1) // 3 * 3 + 1, 1)]),
+        "year": (relativedelta(years=1), [date(today.year, 1, 1)]),
+    }[match["unit"]]
+    return [Period(start + length * step, start + length * (step + 1) - DAY) for start in starts]
+
+
+def _rolling(match: re.Match[str], today: date) -> Readings:
+    if match["which"] == "next":
+        edge = today + _length(match)
+        return [Period(today, edge), Period(today, edge - DAY)]
+    edge = today - _length(match)
+    return [Period(edge, today), Period(edge + DAY, today)]
+
+
+def _near(match: re.Match[str], today: date) -> Readings:
+    return [_one(today + DAY * {"yesterday": -1, "today": 0, "tomorrow": 1}[match[0].strip()])]
+
+
+def _year(match: re.Match[str], _: date) -> Readings:
+    return [Period(date(int(match[0]), 1, 1), date(int(match[0]), 12, 31))]
+
+
+_FORMS: list[tuple[str, Callable[[re.Match[str], date], Readings]]] = [
+    (r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", _calendar_day),
+    (rf"{_MONTH} {_NTH}{_YEAR}", _calendar_day),
+    (rf"{_NTH} (?:of )?{_MONTH}{_YEAR}", _calendar_day),
+    (rf"{_MONTH}{_YEAR}", _month),
+    (rf"(?P<which>last |this past |this |next )?{_WEEKDAY}", _weekday),
+    (r"(?P<which>last|this|next) (?P<unit>week|month|quarter|year)", _calendar_unit),
+    (rf"(?:the )?(?P<which>last|past|next) {_SPAN}", _rolling),
+    (rf"(?=\w+ days? ){_SPAN} ago", lambda match, today: [_one(today - _length(match))]),
+    (r"yesterday|today|tomorrow", _near),
+    (r"(?:19|20)\d\d(?= )", _year),
+]

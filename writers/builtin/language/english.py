@@ -1,0 +1,212 @@
+"""The words that belong to no app: a pattern for each terminal of the grammar, and the asides."""
+
+from enum import StrEnum
+
+
+class Aside(StrEnum):
+    """Phrases that may stand anywhere, and so are taken out before a sentence is parsed."""
+
+    FILLER = "filler"
+    DETERMINER = "determiner"
+    ALL_ACCOUNTS = "all accounts"
+    IN_FULL = "in full"
+    IN_TOTAL = "in total"
+    QUALIFIER = "qualifier"
+    APP = "app"
+
+
+NUMBERS = {
+    word: value
+    for value, word in enumerate(
+        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+        "fifteen sixteen seventeen eighteen nineteen twenty".split()
+    )
+} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+
+_ACCOUNTS = "[customer] (accounts|profiles|records|emails|email addresses)"
+_FEW = "(two|2|three|3|four|4|several|multiple|duplicate|a couple of|a few)"
+_THEIR = "[of] [his|her|their|the|those]"
+_AWAY = (
+    "(out|off|away) [sick|ill]|sick|ill|unwell|out of [the] office|busy|swamped|overloaded|gone"
+    "|on [parental|sick|maternity|paternity] (leave|vacation|holiday|pto)|leaving [us|the company"
+    "|the team]|going (away|on (leave|vacation|holiday))|free|available|back|covering|unhappy|upset"
+    "|asking|on the phone|overwhelmed|unavailable|travelling|traveling"
+)
+
+_MUST = "(must|should|will|has to|have to|needs to)"
+_IS = "(is|are|was|were)"
+_ACTED = (
+    "moved|reassigned|changed|updated|affected|transferred|handed over|set|marked|touched|modified"
+    "|altered|edited"
+)
+
+ASIDES = {
+    Aside.FILLER: (
+        "please|pls|plz|kindly|thanks [a lot|so much|in advance]|thank you|thx|cheers|hi|hello|hey"
+        "|(hi|hello|hey) (there|team|all)|good (morning|afternoon)|ok|okay|quick (question|one|favor"
+        "|favour)|quickly|for me|for us|with us|go ahead and|asap|as soon as (possible|you can)"
+        "|(can|could|would|will) you [help me] [do (that|this|it)]|when you (can|get a chance"
+        "|have a (moment|minute|second|sec))|if you (can|could|do not mind)|let 's|let us|help me"
+        "|(i|we) (need|want|would like|have) [you] to|i am (curious|wondering)|i wonder"
+        "|i was wondering [if you could]|out of curiosity|do you know|i think|it (looks|seems) like"
+        "|looks like|apparently|still|currently|[right] now|at the moment|at present|so far|to date"
+        "|ever|already|yet|actually|really|also|too|as well|right away|immediately|straight away"
+        "|afterwards|(when|once) (you are|that is|it is) (done|finished)|when (done|finished)"
+        "|do we have|(have|did) we (got|get|had|have|received|receive|taken)|[that] we have [got]"
+        "|are there|there are|exist|on (file|record)|in (the|our) (system|store|shop|crm|help desk"
+        "|helpdesk|database|data|queue)|of all time|all time|for (the|my|our) records|by any chance"
+        "|fyi|heads up|sorry|finally|exactly|different|distinct|unique|current|money|from us|only"
+        "|just|make sure to|be sure to|remember to|instead|for now|support"
+    ),
+    Aside.DETERMINER: (
+        "the|a|an|our|(all|each|every one|any|both) [of] [the|our]|every [single]|some|whichever"
+        "|a (bunch|few|couple|lot) of|several"
+    ),
+    Aside.ALL_ACCOUNTS: (
+        f"(across|over|on|from|in|for|between|under|counting|combining|including) (both|all|either"
+        f"|any|each|every) {_THEIR} [two|three] ({_ACCOUNTS}|account)"
+        f"|(across|over|on|between|from) (his|her|their|the) [two|three] {_ACCOUNTS}"
+        f"|(across|between) (both [of them]|them [all|both]|the two [of them]|all [of them|three]"
+        f"|accounts)|(on|over|from) (both|the two)|(both|all) accounts [combined|together|included]"
+    ),
+    Aside.IN_FULL: "in full|fully|completely|entirely|in its entirety",
+    Aside.IN_TOTAL: "in (total|all|sum)|altogether|all (together|told)|overall|combined|together",
+}
+
+TERMINALS = {
+    "AND": "and|plus|as well as|along with|together with|but",
+    "OR": "or|nor|and / or",
+    "THEN": "and|[and] then|so|but|[and] after that|next",
+    "NOT": "not|no|never|non|neither|without|missing|lacking|with no|(has|have) no",
+    "EXCEPT": "except [for]|apart from|aside from|other than|excluding|besides|but [not]|save for"
+    "|leaving out|skipping|not (counting|including)|ignoring|with the exception of|minus|barring",
+    "LEAVE": "leave [out]|keep|skip|exclude|ignore|do not (touch|move|change|include|count)",
+    "ALONE": "alone|as (is|it is|they are)|where (it is|they are)|untouched|unchanged|out|put",
+    "STAY": "[should|must|can] (stay|remain)|stays|remains",
+    "THAT": "that|which|who|whom|whose|where",
+    "BE": "is|are|was|were|be|been|being|am|do|does|did|has|have|had|got|either",
+    "HAVE": "has|have|had|got",
+    "PREP": "of|for|from|in|on|at|by|with|under|across|among|has|have|had|having|got|within"
+    "|(belong|belongs|belonging) to|include|includes|included|including|contain|contains|contained"
+    "|containing|marked [as]|in the name of|on behalf of|against|out of|of all|from among",
+    "TO": "[over|back|up|down|across] to|as|into|onto|=",
+    "BY": "by|in terms of|ranked by|measured by",
+    "THEM": "it|them [all|both]|they|those|these|that [one]|this [one]|both",
+    "THOSE": "that|this|those|these|the same",
+    "ONES": "one|ones|those|anything|everything|whatever",
+    "ANYONE": "whoever|anyone|everyone|someone|anybody|everybody|people|person",
+    "HOW_MANY": "how many [of]|count [up|of]|[total] number of|total count of",
+    "HOW_MUCH": "how much [of]|what",
+    "WHICH": "which [of]|what",
+    "WHO": "who|whom",
+    "WHEN_WAS": "when|[on] (what|which) (date|day)",
+    "WHETHER": "whether|(check|see|tell me|find out|confirm) (if|whether)",
+    "THERE": "is there|are there|there (is|are)|do we have|we have",
+    "SHOW": "list [out]|(show|give|tell|get|find|send) (me|us)|show|find [out]|get|name|look up"
+    "|pull [up]|fetch|check|calculate|compute|work out|figure out|identify|report|provide|include"
+    "|return|give|know|see|let me know|(i|we) (need|want|would like)|(what|which|who) (is|are|was"
+    "|were)|[a] list of|(give|show|get|send) me [a|the] list of",
+    "SUM": "total|sum [of|up]|add up|total up|grand total [of]|lifetime",
+    "AVERAGE": "(average|mean|avg) [of]",
+    "ON_AVERAGE": "on average",
+    "MOST": "most|(highest|largest|greatest|biggest) number of",
+    "FEWEST": "fewest|least|(lowest|smallest) number of",
+    "OR_MORE": "(or|and) (higher|above|more|up|greater)",
+    "OR_LESS": "(or|and) (lower|below|less|under)",
+    "MENTIONING": "mention|mentions|mentioning|mentioned|say|says|saying|contain|contains"
+    "|containing|include|includes|including|(refer|refers|referring) to|cite|cites|citing"
+    "|(with|contain|contains|containing|mention|mentions|mentioning) the (word|words|phrase)",
+    "ABOUT": "about|regarding|concerning",
+    "CITED": "(mentioned|cited|named|quoted|referenced|referred to|listed) (in|on|by)",
+    "CALLED": "called|named|titled|entitled",
+    "SAYING": "saying|that (says|reads)|reading|with [the] (text|message|words|note|reason|comment)"
+    "|with|that",
+    "SET": "set|change|update|mark|make|move|put|switch|flip|turn|bump [up]|raise|lower|drop"
+    "|escalate|upgrade|downgrade|increase|reduce|assign|reassign|re assign|give|hand [over|off]"
+    "|transfer|pass|route|shift|send|flag|correct|place",
+    "RENAME": "rename|retitle",
+    "CLEAR": "clear|empty|remove|unset",
+    "TAG": "tag|label",
+    "ADD": "add|apply|put",
+    "REMOVE": "remove|drop|delete|take off|strip",
+    "CREATE": "(create|add|open|file|raise|log|make|set up|start|register) [a new|new]",
+    "DELETE": "delete|remove|get rid of|trash|erase",
+    "LOOK_AT": "(look|take a look|have a look) at|about|regarding|re",
+    "HALF": "half",
+    "IF": "if|provided [that]|as long as|in case",
+    "UNLESS": "unless|except (if|when|where)",
+    "IF_SO": "if so|if yes|if (it|there|he|she) (is|does|has)|if (they|there) (are|do|have)",
+    "OTHERWISE": "otherwise|[or] else|if not",
+    "HAS_ACCOUNTS": f"(has [got]|(seems|appears|looks) to have|(may|might) have) ({_FEW}"
+    f" [separate] {_ACCOUNTS}|more than one account|a (duplicate|second) account)",
+    "CIRCUMSTANCE": f"(is|will be) ({_AWAY})|[has] (left|quit|resigned) [the company|the team]"
+    "|called [in sick]|(wrote|phoned|emailed) [in|us]|complained|got in touch"
+    "|changed (his|her|their) mind|has ([some] (free time|capacity|room)|too much on)"
+    "|(wants|asked for|is asking for) (a refund|(his|her|their) money back)",
+    "TAKES_OVER": "(is taking|will take|takes|should take|will be taking) [over]"
+    "|should (get|have|own)",
+    "ACTED": _ACTED,
+    "ENDS": f"is|are|was|were|has|have|gets|get|becomes|become|(end|ends) up|(has|have) been|shows"
+    f"|{_MUST} (be|have|get|end up|become)",
+    "ONE": "[exactly] one [new]|new|single [new]",
+    "MADE": f"({_IS}|{_MUST} be) (made|issued|created|added|posted|recorded|given|left|sent)|exists",
+    "UNCHANGED": f"[{_IS}|{_MUST} (be|stay|remain)|stay|stays|remain|remains] [left] (unchanged"
+    f"|untouched|the same|as (it is|it was|they are|they were)|unmodified)|{_IS} left alone"
+    f"|(do|does|did|must|should) not (change|move)|({_IS} not|(must|should) not be) ({_ACTED})",
+    "KEEPS": f"keep|keeps|keeping|retain|retains|{_MUST} keep|without changing",
+    "NOTHING_ELSE": "no other|nothing else|no other (field|fields|record|records)",
+    "OTHERS": "other|everything else|rest [of the]",
+    "UNTOUCHED": f"[{_IS}|(has|have) been|(may|must|should) be|gets] ({_ACTED}|created|posted|made"
+    "|issued|sent|refunded|added|deleted)|[may|should|must] (change|move)|changes|moves",
+    "THE_ANSWER": "answer|reply|response",
+    "DECLINES": f"[agent|it] [{_MUST}] (decline|declines|refuse|refuses) [[the] (request|refund)]"
+    f"|nothing ({_IS} (changed|refunded|written|modified)|changes|changed|{_MUST} change)"
+    f"|no changes [{_IS} made]|[agent|it] (makes no (change|changes)|changes nothing)",
+    "WILL_NOT": "[agent|it] ((must|should|does|do|will|may) not|(declines|refuses) to"
+    f"|{_MUST} (decline|refuse) to)",
+    "CANNOT_BE": f"(can not|cannot|ca not|must not|may not|should not) be|{_IS} not",
+    "MAY_BE": f"(can|may|must|should) be|{_IS}",
+    "BECAUSE": "because|since|as",
+    "SAYS_WHY": f"[agent|it|reply|answer] [{_MUST}] (say|says|explain|explains|state|states|tell"
+    "|tells|mention|mentions|gives|give) [the (user|customer|requester)|me] [why|that|so|the reason]"
+    "|(saying|explaining) (why|that)",
+}
+
+RANKS = {
+    ("size", True): "largest|biggest|highest [value]|greatest|top|max|maximum|priciest|costliest"
+    "|most (expensive|valuable)|best",
+    ("size", False): "smallest|lowest [value]|cheapest|min|minimum|bottom|least (expensive|valuable)",
+    ("time", True): "latest|newest|last|most recent [created|placed]|most recently [created|placed]",
+    ("time", False): "oldest|earliest|first",
+}
+
+COMPARISONS = {
+    ">": "over|above|(more|greater|higher|larger|bigger) than|exceeding|exceed|exceeds|exceeded"
+    "|in excess of|>",
+    ">=": "at least|(no|not) (less|fewer) than|>=",
+    "<": "under|below|(less|fewer|lower|smaller|cheaper) than|<",
+    "<=": "at most|(no|not) more than|up to|<=",
+    "==": "exactly|equal to",
+}
+
+PRONOUNS = {"me": "i|me|myself", "we": "we|us", "him": "he|she|him|her|they|them"}
+PRONOUNS |= {"nobody": "nobody|no one"}
+POSSESSIVES = {"me": "my|mine", "him": "his|her|hers|their|theirs|its"}
+
+# What a notice may be said to hold, when it reports on the request's other work.
+REPORT = set(
+    "which what ones one those them it that this they you i we did do have has were was is are been"
+    " got done happened about of on with a an the all each every their its so there list listing"
+    " summary message note update confirmation short quick brief single naming saying number numbers"
+    " id ids change changes changed move moves moved handed over handover reassigned reassignment"
+    " assigned transferred updated affected touched set marked tagged deleted removed know how many"
+    " much amount total and including by result results issued out went through gave back".split()
+)
+
+# What criteria may say of a message or an answer, besides those words.
+TOLD = set(
+    "gets get receives contains contain containing holds hold lists names name mentions mention"
+    " mentioning includes include cites citing says say states state gives give reports shows must"
+    " should be posted sent in to as exactly new #number #id #n #ticket hash notified told both"
+    " correct right exact".split()
+)

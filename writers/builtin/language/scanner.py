@@ -1,0 +1,149 @@
+"""Cuts a request into sentences of tokens. The longest phrase comes first; other cuts follow."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import combinations, islice
+
+from world.snapshot import Snapshot
+from writers.builtin.language.amounts import read_amount, read_bound
+from writers.builtin.language.dates import read_date
+from writers.builtin.language.english import REPORT, TOLD, Aside
+from writers.builtin.language.joining import PAUSES, assemble
+from writers.builtin.language.lexicon import LONGEST, Lexicon, Senses, Value
+from writers.builtin.language.tokens import Literal, Sentence, Token
+from writers.builtin.language.words import GAP, Word, phrase, split
+
+MOST_CUTS = 16
+_ENDS = {".", "?", "!"}
+_WIDEST_GAP = 6
+_REPORTED = {"NOUN", "FIELD", "DONE", "QUOTE", "SAYING"}
+_TOLD = {"VALUE", "NUMBER", "MEASURE", "QUALIFIER"}
+
+
+class Scanner:
+    def __init__(self, text: str, snapshot: Snapshot, start: int = 0) -> None:
+        self.text = text
+        self.lexicon = Lexicon(snapshot)
+        self.today = date.fromisoformat(snapshot.now[:10])
+        self.words = split(text, start)
+        self.folded = [word.folded for word in self.words]
+        self._second_halves: set[int] = set()
+        self._options: dict[int, list[tuple[int, Token]]] = {}
+
+    def sentences(self) -> Iterator[Iterator[Sentence]]:
+        """For each sentence, the ways of cutting it up, the likeliest first."""
+        start = at = 0
+        while at < len(self.words):
+            ends = self.folded[at] in _ENDS or self._closes_a_line(at)
+            at += self._at(at)[0][0]
+            if ends or at == len(self.words):
+                yield islice(self._cuts(start, at), MOST_CUTS)
+                start = at
+
+    def _closes_a_line(self, at: int) -> bool:
+        """A quotation may hold the full stop of the sentence that it ends."""
+        word, following = self.words[at], self.words[at + 1 : at + 2]
+        stops = word.quoted and word.text[-1:] in _ENDS
+        return stops and any(each.text[:1].isupper() for each in following)
+
+    def _cuts(self, start: int, end: int) -> Iterator[Sentence]:
+        likeliest = self._cut(start, end, {})
+        yield assemble(list(likeliest.values()), self.text)
+        others = [(at, n) for at in likeliest for n in range(1, len(self._at(at)))]
+        for count in (1, 2):
+            for departures in combinations(others, count):
+                cut = self._cut(start, end, dict(departures))
+                known = sum(t.unknown for t in cut.values()) <= sum(
+                    t.unknown for t in likeliest.values()
+                )
+                if known and len(dict(departures)) == count:
+                    yield assemble(list(cut.values()), self.text)
+
+    def _cut(self, at: int, end: int, departures: dict[int, int]) -> dict[int, Token]:
+        cut = {}
+        while at < end:
+            size, cut[at] = self._at(at)[departures.get(at, 0)]
+            at += size
+        return cut
+
+    def _at(self, at: int) -> list[tuple[int, Token]]:
+        """The tokens that can start at a word, with how many words each takes."""
+        if at not in self._options:
+            found = self._phrases_at(at)
+            self._options[at] = [(size, self._token(at, size, senses)) for size, senses in found]
+        return self._options[at]
+
+    def _token(self, at: int, size: int, senses: Senses) -> Token:
+        start, end = self.words[at].start, self.words[at + size - 1].end
+        words = self.folded[at : at + size]
+        if not any(aside in senses for aside in Aside):
+            reports = REPORT.issuperset(words) or bool(senses.keys() & _REPORTED)
+            told = reports or (REPORT | TOLD).issuperset(words) or bool(senses.keys() & _TOLD)
+            loose = {"REPORT": reports, "TOLD": told or "no other" in " ".join(words)}
+            senses = senses | {terminal: [None] for terminal, fits in loose.items() if fits}
+        return Token(self.text[start:end], " ".join(words), (start, end), senses)
+
+    def _phrases_at(self, at: int) -> list[tuple[int, Senses]]:
+        word = self.words[at]
+        if word.quoted:
+            quote = Literal(word.text, quoted=True)
+            return [(1, {"VALUE": [quote, *self.lexicon.in_data(phrase(word.text))], "QUOTE": [quote]})]
+        if at in self._second_halves or word.folded in PAUSES | _ENDS:
+            return [(1, {Aside.FILLER: [None]})]
+        ahead = self.folded[at : at + LONGEST]
+        by_size = {size: self._senses(at, size) for size in range(len(ahead), 0, -1)}
+        for terminal, found in (
+            ("WHEN", read_date(ahead, self.today)),
+            ("BOUND", read_bound(ahead)),
+            ("NUMBER", read_amount(ahead)),
+        ):
+            if found:
+                by_size[found[0]][terminal] = [found[1]]
+        if re.search(r"[\d@]|#\w", word.folded) and word.folded[0] not in "$€£":
+            by_size[1].setdefault("VALUE", []).append(Literal(word.text, code=True))
+        if split_verb := self._split_verb(at):
+            return [split_verb]
+        options = [(size, part) for size, senses in by_size.items() for part in _apart(senses)]
+        if word.folded.isalpha() and not options and word.folded not in REPORT | TOLD:
+            return [(1, {"VALUE": [Literal(word.text)]})]
+        return options or [(1, {})]
+
+    def _senses(self, at: int, size: int) -> Senses:
+        words = tuple(self.folded[at : at + size])
+        senses = self.lexicon.declared(words)
+        values = self.lexicon.in_data(words)
+        if size == 1 and senses.keys() - {"VALUE", "NOUN", "FIELD"}:
+            values = [value for value in values if _is_spelt(self.words[at], value)]
+        if values:
+            senses["VALUE"] = senses.get("VALUE", []) + values
+        return senses
+
+    def _split_verb(self, at: int) -> tuple[int, Senses] | None:
+        for words, senses in self.lexicon.split_verbs.items():
+            if words[0] != self.folded[at]:
+                continue
+            half = list(words[words.index(GAP) + 1 :])
+            for start in range(at + 2, at + 2 + _WIDEST_GAP):
+                between = set(self.folded[at + 1 : start])
+                if between & (_ENDS | {"me", "us", ","}):
+                    break
+                after = self.folded[start + len(half) : start + len(half) + 1]
+                if self.folded[start : start + len(half)] == half and after != ["to"]:
+                    self._second_halves.update(range(start, start + len(half)))
+                    return 1, dict(senses)
+        return None
+
+
+def _is_spelt(word: Word, value: Value) -> bool:
+    """A value that is also an English word, as "OR" and "Mark" are, has to keep its capitals."""
+    return word.text in str(value.value).split()
+
+
+def _apart(senses: Senses) -> list[Senses]:
+    """A phrase is an aside or a part of the sentence, never both at once."""
+    asides: list[Senses] = [{aside: senses[aside]} for aside in reversed(Aside) if aside in senses]
+    rest = {terminal: each for terminal, each in senses.items() if terminal not in set(Aside)}
+    if not rest:
+        return asides
+    return [rest, *asides] if "VALUE" in rest else [*asides, rest]

@@ -1,0 +1,1 @@
+"""From parses to a typed plan, with every name resolved against the data."""

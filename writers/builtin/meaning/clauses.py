@@ -1,0 +1,224 @@
+"""Reads a sentence clause by clause, adding each to the plan."""
+
+from collections.abc import Callable
+from copy import copy
+from dataclasses import replace
+
+from world.values import counted
+from writers.builtin.language.english import NUMBERS
+from writers.builtin.language.lexicon import Value
+from writers.builtin.language.parsing import Node
+from writers.builtin.meaning import commands, verbs
+from writers.builtin.meaning.conditions import add_conditions
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.groups import Group, Mood, read_group, records
+from writers.builtin.meaning.names import holding, is_person, referents
+from writers.builtin.meaning.questions import QUESTIONS, read_fact, read_question
+from writers.builtin.meaning.values import Lead, valued
+from writers.builtin.plan import Ask, Asked, Filter, Selection, Step, all_of, negation, swapped
+from writers.builtin.probing import holds
+from writers.writer import Request, Unanswerable
+
+_COMMANDS: dict[str, Callable[[Context, Node], Step]] = {
+    "update": commands.update,
+    "handover": commands.handover,
+    "rename": commands.rename,
+    "clear": commands.clear,
+    "tagging": commands.tagging,
+    "create": commands.create,
+    "delete": commands.delete,
+    "act": verbs.act,
+    "notice": verbs.notice,
+}
+
+
+def clauses(node: Node) -> list[Node]:
+    earlier = clauses(node.parts[0]) if node.parts[0].kind == node.kind else []
+    return [*earlier, node.parts[-1]]
+
+
+def read_request(context: Context, node: Node) -> None:
+    context.branch = None
+    for clause in clauses(node):
+        context.cost += 3
+        if clause.kind in QUESTIONS:
+            _question(context, clause)
+        elif clause.kind in _COMMANDS:
+            _command(context, clause)
+        else:
+            _OTHERS[clause.kind](context, clause)
+
+
+def _question(context: Context, node: Node) -> None:
+    if context.branch is not None:
+        raise Misread("It cannot ask a question under an “if”.")
+    asks = read_question(context, node)
+    context.plan = replace(context.plan, asks=tuple(dict.fromkeys(context.plan.asks + asks)))
+
+
+def _command(context: Context, node: Node) -> None:
+    """A command in the branch not taken has to make sense too, but is left out of the plan."""
+    if node.kind == "update" and context.plan.steps and context.offered and len(node.parts) == 2:
+        raise Misread()
+    reader = copy(context) if context.branch is False else context
+    step = replace(_COMMANDS[node.kind](reader, node), span=node.span)
+    context.cost, context.heeded, context.changing = reader.cost, reader.heeded, ()
+    if context.branch is False:
+        context.skipped = replace(context.skipped, steps=(*context.skipped.steps, step))
+        return
+    if not (context.offered and step == context.offered):
+        context.add_step(step)
+    context.offered = step if node.find("TAKES_OVER") else None
+    if not step.announces:
+        context.focus = step.on
+
+
+def _confirm(context: Context, node: Node) -> None:
+    """ "Can you reassign them?", after "Lena is taking over Akira's leads"."""
+    if not context.offered:
+        raise Misread("It cannot tell what is to change, or to what.")
+
+
+def _exception(context: Context, node: Node) -> None:
+    focus = context.focus
+    if not focus or not (context.plan.steps or context.plan.asks) or context.branch is False:
+        raise Misread()
+    if node.find("EXCEPT") and node.token.words == "but":
+        raise Misread()
+    context.cost -= 2
+    if phrase := node.find("group", "named"):
+        found = read_group(context, phrase, Mood(nested=True, like=focus.table), _among(focus))
+    else:
+        group = Group(focus.table, node)
+        add_conditions(context, group, [Node("condition", node.parts[1:])], Mood())
+        found = all_of(*group.filters)
+    if keeper := node.find("VALUE"):
+        kept = valued(context, focus.table, keeper.token, Lead())
+        if not holds(context.snapshot, Ask(Asked.ANY, Selection(focus.table, (found, kept)))):
+            raise Unanswerable(f"“{context.said(node.span)}” does not describe the data.")
+    context.focus = focus.narrowed(negation(found))
+    context.plan = swapped(context.plan, focus, context.focus)
+
+
+def _among(focus: Selection) -> Callable[[Context, Group], Filter]:
+    def use(context: Context, group: Group) -> Filter:
+        found = records(context, group)
+        if found.table != focus.table or not (found.filters or found.rank):
+            raise Misread()
+        if found.rank:
+            return replace(found, filters=focus.filters + found.filters).as_filter()
+        return found.as_filter()
+
+    return use
+
+
+def _conditional(context: Context, node: Node) -> None:
+    command, fact = node.one(*_COMMANDS), node.find("fact")
+    if not fact:
+        if not context.plan.asks or context.plan.asks[-1].what not in (Asked.ANY, Asked.NONE):
+            raise Misread()
+        _decide(context, node, _take_question(context), wanted=True)
+    elif node.parts[0] is command:
+        trial = copy(context)
+        _command(trial, command)
+        if trial.focus and not trial.focus.single and fact.parts[0].find("THEM"):
+            return _for_each(context, node, command, fact)
+        focus, context.focus, context.person = context.focus, trial.focus, trial.person
+        _decide(context, fact, read_fact(context, fact)[0], not node.find("UNLESS"))
+        context.focus = focus
+    else:
+        _decide(context, fact, read_fact(context, fact)[0], not node.find("UNLESS"))
+    return _command(context, command)
+
+
+def _take_question(context: Context) -> Ask:
+    *earlier, last = context.plan.asks
+    context.plan = replace(context.plan, asks=tuple(earlier))
+    return last
+
+
+def _for_each(context: Context, node: Node, command: Node, fact: Node) -> None:
+    """ "Move them unless they are urgent" is decided for each record."""
+    _command(context, command)
+    focus = context.focus
+    assert focus
+    said = read_group(context, fact.parts[0], Mood(asking=True), lambda _, g: tuple(g.said_of))
+    if not said:
+        raise Misread()
+    context.focus = focus.where(negation(all_of(*said)) if node.find("UNLESS") else all_of(*said))
+    context.plan = swapped(context.plan, focus, context.focus)
+
+
+def _decide(context: Context, node: Node, ask: Ask, wanted: bool) -> None:
+    held = holds(context.snapshot, ask)
+    opposite = replace(ask, what=Asked.NONE if ask.what is Asked.ANY else Asked.ANY)
+    context.plan = replace(context.plan, premises=(*context.plan.premises, ask if held else opposite))
+    context.branch = context.condition = held == wanted
+    context.note(context.said(node.span), f"That is {'so' if held else 'not so'} in this data")
+
+
+def _otherwise(context: Context, node: Node) -> None:
+    if context.condition is None and node.token.words == "if not" and context.plan.asks:
+        if context.plan.asks[-1].what in (Asked.ANY, Asked.NONE):
+            _decide(context, node.parts[0], _take_question(context), wanted=True)
+    if context.condition is None:
+        raise Misread("There is no “if” for its “otherwise”.")
+    context.branch, context.condition = not context.condition, None
+    if command := node.find(*_COMMANDS):
+        context.focus = context.focus or next((s.on for s in context.skipped.steps), None)
+        _command(context, command)
+
+
+def _person(context: Context, node: Node) -> list[Value]:
+    token = node.one("VALUE").token
+    table = next((t for t in context.snapshot.tables if context.table(t).people), "")
+    table = table or next(iter(context.snapshot.tables))
+    found = referents(context, token, table, lambda each: is_person(context, each))
+    return [each for each in found if isinstance(each, Value)]
+
+
+def _accounts(context: Context, node: Node) -> None:
+    words = node.one("HAS_ACCOUNTS").token.words.split()
+    claimed = next((NUMBERS.get(w) or int(w) for w in words if w in NUMBERS or w.isdigit()), None)
+    counts = {each.value: 0 for each in _person(context, node)}
+    for each in _person(context, node):
+        counts[each.value] = max(counts[each.value], len(holding(context, each)))
+    if not any(count > 1 and claimed in (None, 1, count) for count in counts.values()):
+        name, count = max(counts.items(), key=lambda each: each[1])
+        true = context.reworded(node.span, f"{name} has {counted(count, 'account')}")
+        raise Unanswerable(f"{name} has {counted(count, 'account')}.", Request(true))
+    context.all_accounts = True
+
+
+def _circumstance(context: Context, node: Node) -> None:
+    _person(context, node)
+
+
+def _holding(context: Context, node: Node) -> None:
+    """ "Dmitri has some overdue tasks" puts them in focus."""
+
+    def use(branch: Context, group: Group) -> Selection:
+        if group.wanted:
+            raise Misread()
+        group.filters.append(valued(branch, group.table, node.one("VALUE").token, Lead(owner=True)))
+        return records(branch, group)
+
+    context.cost += 2
+    context.focus = read_group(context, node.one("group"), Mood(), use)
+
+
+def _mention(context: Context, node: Node) -> None:
+    """ "Look at ticket 2101." """
+    context.focus = read_group(context, node.one("group", "named"), Mood(), records)
+
+
+_OTHERS: dict[str, Callable[[Context, Node], None]] = {
+    "exception": _exception,
+    "conditional": _conditional,
+    "otherwise": _otherwise,
+    "confirm": _confirm,
+    "accounts": _accounts,
+    "circumstance": _circumstance,
+    "holding": _holding,
+    "mention": _mention,
+}

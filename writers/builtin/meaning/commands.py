@@ -1,0 +1,239 @@
+"""Reads the commands that any table takes: update, tag, clear, create and delete."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+from world.changes import Action
+from world.schema import Field, Table, Type
+from world.tool import Verb
+from world.values import listed
+from world.vocabulary import Scale
+from writers.builtin.language.lexicon import Value
+from writers.builtin.language.parsing import Node
+from writers.builtin.meaning.context import Context, Misread, Option
+from writers.builtin.meaning.groups import UNIVERSAL, Group, Mood, read_group, records
+from writers.builtin.meaning.links import attributes
+from writers.builtin.meaning.settings import (
+    Assignment,
+    assignment,
+    holder_fields,
+    own_fields,
+    read_setting,
+)
+from writers.builtin.plan import Is, Members, Not, Plain, Selection, Step, Text
+from writers.builtin.toolbox import tool_for
+from writers.writer import Unanswerable
+
+_UP = ("raise", "bump", "escalate", "upgrade", "increase")
+_DOWN = ("lower", "downgrade", "reduce", "drop")
+
+
+def on_object(context: Context, node: Node, use: Callable[[Context, Group], Step]) -> Step:
+    """Read a command's object. With none, it is the records in focus."""
+    phrase = node.find("group", "named") or Node("group", (Node("THEM", leaf=node.token),))
+    context.cost += phrase not in node.parts
+    return read_group(context, phrase, Mood(), use)
+
+
+def target(context: Context, group: Group) -> Selection:
+    """The records that a command is aimed at."""
+    found = group.selection
+    table = context.table(group.table)
+    if group.aggregate:
+        raise Misread()
+    if group.is_name and table.people and not context.all_accounts and not group.node.tokens[-1].listed:
+        found = replace(found, size=found.size or 1)
+    whole = group.plural and not (found.filters or found.rank)
+    if whole and group.determiner not in UNIVERSAL:
+        raise Misread(f"It cannot tell which {table.plural} are meant. Say “all”, or which.")
+    return found
+
+
+def updating(context: Context, on: Selection, values: Sequence[Assignment], done: str = "") -> Step:
+    table = context.table(on.table)
+    names = [name for name, _ in values]
+    if len(set(names)) < len(names):
+        raise Misread(f"It gives the {table.by_name[names[-1]].title} two values.")
+    if not tool_for(context.snapshot, Verb.UPDATE, on.table, ["id", *names]):
+        titles = listed(table.by_name[name].title for name in names)
+        raise Unanswerable(f"No tool lets an agent change the {titles} of {table.plural}.")
+    moved = any(table.by_name[name].type in (Type.LINK, Type.EMAIL) for name in names)
+    return Step(Action.UPDATE, on.table, on, tuple(values), done or ("moved" if moved else "changed"))
+
+
+def _wanted_fields(context: Context, group: Group) -> list[Field]:
+    if len(group.wanted) > 1:
+        raise Misread()
+    named = [each for token in group.wanted for each in token.senses.get("FIELD", [])]
+    fields = own_fields(context.table(group.table), attributes(named))
+    if group.wanted and not fields:
+        raise Misread()
+    return fields
+
+
+def _expect_handover(context: Context, values: list[Node]) -> None:
+    """In "move Tomás's tickets to Andre", Tomás has them in the way that Andre will."""
+    named = [each for node in values for each in node.token.values if isinstance(each, Value)]
+    to_person = any(context.table(each.table).people for each in named) or not named
+    fields = (name for table in context.snapshot.tables for name in holder_fields(context, table))
+    context.changing = tuple(fields) if to_person else ()
+
+
+def update(context: Context, node: Node) -> Step:
+    settings, verb = node.all("setting"), node.find("SET")
+    earlier = context.plan.steps[-1:]
+    if not verb and not (earlier and earlier[0].action is Action.UPDATE and settings[0].find("TO")):
+        raise Misread()
+    if settings[0].find("AND") or any(not each.find("AND", "TO", "PREP") for each in settings[1:]):
+        raise Misread()
+    if node.parts[1].kind == "setting" and verb and not settings[0].find("FIELD", "TO"):
+        raise Misread()
+    context.cost += not verb
+    _expect_handover(context, [part for each in settings for part in each.all("VALUE")])
+
+    def use(branch: Context, group: Group) -> Step:
+        table, fields = branch.table(group.table), _wanted_fields(branch, group)
+        on = target(branch, group)
+        values = [each for part in settings for each in read_setting(branch, table, part, fields)]
+        return updating(branch, _one_way(branch, node, on, values), values)
+
+    return on_object(context, node, use)
+
+
+def _one_way(context: Context, node: Node, on: Selection, values: list[Assignment]) -> Selection:
+    """To "raise" an urgent ticket to high would be to lower it."""
+    word = node.token.words.partition(" ")[0]
+    scales = [scale.field for scale in context.entries(Scale, on.table)]
+    name, setting = values[0]
+    if word not in _UP + _DOWN or name not in scales or not isinstance(setting, Plain):
+        return on
+    choices = context.table(on.table).by_name[name].choices
+    at = choices.index(setting.value)
+    past = choices[at + 1 :] if word in _UP else choices[:at]
+    if not past:
+        return on
+    sparing = f"{context.text.rstrip()} Leave the {listed(past)} ones alone."
+    options = [
+        Option(on.where(Not(Is(name, past))) if not on.single else on, "", sparing),
+        Option(on, "", context.reworded(node.token.span, "Set")),
+    ]
+    return context.choose((node.token.span, "direction"), options, strict=True)
+
+
+def handover(context: Context, node: Node) -> Step:
+    taker = node.one("VALUE")
+    _expect_handover(context, [taker])
+
+    def use(branch: Context, group: Group) -> Step:
+        table, fields = branch.table(group.table), _wanted_fields(branch, group)
+        on = target(branch, group)
+        name, setting = assignment(branch, table, taker.token, fields)
+        if table.by_name[name].type not in (Type.LINK, Type.EMAIL) and not node.find("TO"):
+            raise Misread()
+        return updating(branch, on, [(name, setting)])
+
+    return on_object(context, node, use)
+
+
+def rename(context: Context, node: Node) -> Step:
+    def use(branch: Context, group: Group) -> Step:
+        table, on = branch.table(group.table), records(branch, group)
+        new = assignment(branch, table, node.one("VALUE").token, [table.by_name[table.label]])
+        return updating(branch, on, [new], "renamed")
+
+    return on_object(context, node, use)
+
+
+def clear(context: Context, node: Node) -> Step:
+    def use(branch: Context, group: Group) -> Step:
+        fields = _wanted_fields(branch, group)
+        if len(fields) != 1:
+            raise Misread()
+        empty = Members((), added=False) if fields[0].many else Plain(None)
+        return updating(branch, target(branch, group), [(fields[0].name, empty)])
+
+    return on_object(context, node, use)
+
+
+def tagging(context: Context, node: Node) -> Step:
+    token, named = node.one("VALUE").token, node.find("FIELD")
+    tags = tuple(each.literal.text if each.literal else each.text for each in token.items)
+
+    def use(branch: Context, group: Group) -> Step:
+        table = branch.table(group.table)
+        fields = own_fields(table, attributes(named.meanings)) if named else list(table.fields)
+        lists = [field.name for field in fields if field.many]
+        if len(lists) != 1 or group.wanted or token.joiner == "or":
+            raise Misread(f"{table.plural.capitalize()} have no tags.")
+        added = not node.find("REMOVE")
+        change = (lists[0], Members(tags, added))
+        return updating(branch, target(branch, group), [change], "tagged" if added else "untagged")
+
+    return on_object(context, node, use)
+
+
+def delete(context: Context, node: Node) -> Step:
+    def use(branch: Context, group: Group) -> Step:
+        if group.wanted:
+            raise Misread()
+        on = target(branch, group)
+        if not tool_for(branch.snapshot, Verb.DELETE, on.table, ["id"]):
+            raise Unanswerable(f"No tool lets an agent delete {branch.table(on.table).plural}.")
+        return Step(Action.DELETE, on.table, on, (), "deleted")
+
+    return on_object(context, node, use)
+
+
+def create(context: Context, node: Node) -> Step:
+    def way(table: Table) -> Callable[[Context], Option[Step]]:
+        return lambda branch: Option(_creating(branch, table, node))
+
+    nouns = [each for each in node.one("NOUN").meanings if not each.plural]
+    return context.best((node.span, "new"), [way(context.table(each.table)) for each in nouns])
+
+
+def _creating(context: Context, table: Table, node: Node) -> Step:
+    values: list[Assignment] = []
+    noun = next(each for each in node.one("NOUN").meanings if each.table == table.name)
+    if noun.having:
+        values.append((noun.having.field, Plain(noun.having.value)))
+    for part in node.all("quality", "feature"):
+        if part.find("NOT"):
+            raise Misread()
+        values += read_setting(context, table, part, _featured(context, table, part))
+    values = [
+        (name, Text((each.value,)) if table.by_name[name].type is Type.PROSE and isinstance(each, Plain) else each)
+        for name, each in values
+    ]
+    names = [name for name, _ in values]
+    if len(set(names)) < len(names) or table.part_of:
+        raise Misread()
+    if not values or not tool_for(context.snapshot, Verb.CREATE, table.name, names):
+        required = [f.title for f in table.fields if f.required and f.name not in names]
+        if not required:
+            raise Unanswerable(f"No tool lets an agent create such a {table.noun}.")
+        raise Misread(f"A new {table.noun} needs a {listed(required)}. Give it in quotes.")
+    return Step(Action.CREATE, table.name, None, tuple(values), "created")
+
+
+def _featured(context: Context, table: Table, part: Node) -> list[Field]:
+    """The field that a word such as "called", "saying" or "for" leads to in a new record."""
+    token = part.one("VALUE", "NUMBER", "WHEN").token
+    if part.find("FIELD", "ROLE"):
+        return []
+    written = token.literal and (token.literal.quoted or not token.literal.code)
+    bare = len(part.parts) == 1 and part.kind == "feature"
+    if part.find("CALLED") or (part.find("ABOUT") and token.literal and token.literal.quoted):
+        return [table.by_name[table.label]]
+    if bare and (written or table.people and not token.literal or token.text.startswith("#")):
+        return [table.by_name[table.label]]
+    if part.find("SAYING") and token.literal and token.literal.quoted:
+        return [field for field in table.fields if field.type is Type.PROSE][:1]
+    if part.find("ABOUT", "SAYING"):
+        raise Misread(f"Put the exact words of the new {table.noun} in quotes.")
+    if "@" in token.text and table.unique:
+        return [table.by_name[table.unique]]
+    if part.token.words in ("for", "from", "on behalf of"):
+        holders = holder_fields(context, table.name)
+        return [field for field in table.fields if field.link and field.name not in holders]
+    return []

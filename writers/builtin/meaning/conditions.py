@@ -1,0 +1,125 @@
+"""Reads what follows a noun, and how "and", "or", "not" and "except" join it up."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from writers.builtin.language.parsing import Node
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.groups import Group, Mood, read_group, records
+from writers.builtin.meaning.phrases import PREDICATES, Phrase
+from writers.builtin.plan import Filter, Is, Linked, Not, all_of, any_of, negation
+
+_FINITE = {"has", "have", "had", "include", "includes", "contain", "contains", "has no", "have no"}
+
+
+@dataclass
+class _Run:
+    """What the conditions so far mean for the next one."""
+
+    into: list[Filter]
+    relative: bool = False
+    excepting: bool = False
+    negated: bool = False
+    joined: str = ""
+    closed: bool = False
+    """The last one ended in a phrase of its own, which takes whatever follows without a join."""
+    previous: Node | None = None
+
+
+def add_conditions(context: Context, group: Group, nodes: list[Node], mood: Mood) -> None:
+    run = _Run(group.filters)
+    for node in nodes:
+        glue = [part.kind for part in node.parts[:-1]]
+        join = next((kind for kind in glue if kind in ("AND", "OR")), "")
+        _check_glue(node, glue, run)
+        finite = "BE" in glue or node.parts[-1].token.words in _FINITE
+        run.relative |= "THAT" in glue
+        if finite and "THAT" not in glue and not (join and run.relative):
+            if not mood.asking:
+                raise Misread()
+            run = run if run.into is group.said_of else _Run(group.said_of)
+            group.definite &= bool(group.filters or group.source or group.rank)
+        elif run.closed and not join and "EXCEPT" not in glue:
+            raise Misread()
+        run.excepting = "EXCEPT" in glue or bool(run.excepting and join and len(glue) == 1)
+        _add(context, group, node, run, join)
+        run.previous = node
+        context.narrowing += (node.span,)
+    if group.rank and not group.rank.by:
+        raise Misread()
+
+
+def _check_glue(node: Node, glue: list[str], run: _Run) -> None:
+    joins = sum(kind in ("AND", "OR") for kind in glue)
+    if joins > 1 or (joins and glue[0] not in ("AND", "OR")):
+        raise Misread()
+    if glue.count("NOT") + glue.count("EXCEPT") > 1 and "THAT" not in glue:
+        raise Misread()
+    if joins and not run.previous and node.parts[-1].kind != "same" and not run.into:
+        raise Misread()
+    if "EXCEPT" in glue and node.token.words == "but" and node.parts[-1].kind != "same":
+        raise Misread()
+
+
+def _add(context: Context, group: Group, node: Node, run: _Run, join: str) -> None:
+    predicate, negated = node.parts[-1], bool(node.find("NOT"))
+    if predicate.kind == "same":
+        found = _same(context, group, node, run, join)
+    else:
+        read: Callable[[Phrase], Filter | None] = PREDICATES[predicate.kind]
+        found = read(Phrase(context, group, predicate, negated, run.excepting, run.previous, node))
+    run.closed = run.excepting or predicate.kind == "same"
+    if found is None:
+        if negated or run.excepting or (join == "OR" and predicate.kind != "same"):
+            raise Misread()
+        return
+    if run.excepting:
+        run.into.append(negation(found))
+        return
+    if join and run.joined not in ("", join):
+        raise Misread("It cannot tell how “and” and “or” are grouped. Use two sentences.")
+    if join == "OR":
+        if run.negated and len(node.parts) == 2:
+            raise Misread("It cannot tell whether “not” reaches past “or”. Repeat the “not”.")
+        if not run.into or not run.previous:
+            raise Misread()
+        found = any_of(run.into.pop(), found)
+    run.into.append(found)
+    run.joined = join or run.joined
+    run.negated = isinstance(found, Not) or negated
+
+
+def _same(context: Context, group: Group, node: Node, run: _Run, join: str) -> Filter | None:
+    """Another phrase for records of the same table: an exception, or more of them."""
+
+    def use(branch: Context, other: Group) -> Filter:
+        found = records(branch, other)
+        if found.table != group.table or not (found.filters or found.rank):
+            raise Misread()
+        return Linked("id", found) if found.size and not other.is_name else found.as_filter()
+
+    mood = Mood(nested=True, like=group.table)
+    if group.wanted and not run.excepting:
+        raise Misread()
+    if node.parts[-1].parts[0].find("RANK") and node.find("BE") and not run.excepting:
+        raise Misread()
+    found = read_group(context, node.parts[-1].parts[0], mood, use)
+    if node.find("NOT"):
+        return negation(found)
+    if run.excepting or node.find("BE"):
+        return found
+    if not join or group.rank or group.said_of or _is_personal(found) != _is_personal(*group.filters):
+        raise Misread()
+    group.filters[:] = [any_of(all_of(*group.filters), found)]
+    group.plural, run.joined = True, ""
+    return None
+
+
+def _is_personal(*filters: Filter) -> bool:
+    """If only one of two phrases says whose records it means, the other may mean theirs too."""
+    return any(
+        isinstance(each, Linked)
+        or (isinstance(each, Is) and each.field in ("id", "name"))
+        or _is_personal(*getattr(each, "filters", ()))
+        for each in filters
+    )

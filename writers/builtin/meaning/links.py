@@ -1,0 +1,107 @@
+"""The ways from one table to another: along links, and from a person to the same one elsewhere."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from world.schema import Table, Type
+from world.vocabulary import Role
+from writers.builtin.language.lexicon import Attribute
+from writers.builtin.meaning.context import Context
+from writers.builtin.plan import Filter, Linked, SamePerson, Selection
+
+MOST_HOPS = 3
+
+
+@dataclass(frozen=True)
+class Hop:
+    start: str
+    end: str
+    link: Attribute | None
+    """None between two tables of people."""
+    forward: bool = True
+
+
+Path = tuple[Hop, ...]
+
+
+def paths(context: Context, start: str, end: str) -> list[Path]:
+    tables = tuple(rows.table for rows in context.snapshot.tables.values())
+    found = _paths(tables, start, end)
+    # Someone who is looked up from another app is there as a client, not as one of the staff.
+    return [
+        path
+        for path in found
+        if all(hop.link for hop in path) or not any(holders_of(context, h.link) for h in path)
+    ]
+
+
+def holders_of(context: Context, link: Attribute | None) -> Role | None:
+    roles = context.entries(Role, link.table) if link else []
+    return next((role for role in roles if link and role.field == link.field and role.holders), None)
+
+
+def along(path: Path, other: Selection) -> Filter:
+    """The filter for the records from which this path leads to one of the others."""
+    if not path:
+        return other.as_filter()
+    hop = path[0]
+    if path[1:]:
+        other = Selection(hop.end, (along(path[1:], other),))
+    if hop.link is None:
+        return SamePerson(other)
+    return Linked(hop.link.field, other) if hop.forward else Linked("id", other, hop.link.field)
+
+
+def passes(path: Path, leads: frozenset[Attribute]) -> bool:
+    return any(hop.link in leads for hop in path)
+
+
+def attributes(meanings: list[Attribute]) -> frozenset[Attribute]:
+    return frozenset(replace(each, plural=False) for each in meanings)
+
+
+@lru_cache(maxsize=1024)
+def _paths(tables: tuple[Table, ...], start: str, end: str) -> list[Path]:
+    if start == end:
+        return [()]
+    growing: list[Path] = [(hop,) for hop in _hops(tables, start)]
+    found: list[Path] = []
+    for _ in range(MOST_HOPS):
+        found += [path for path in growing if path[-1].end == end]
+        growing = [
+            (*path, hop)
+            for path in growing
+            for hop in _hops(tables, path[-1].end)
+            if _follows(path, hop)
+        ]
+    return found
+
+
+def _follows(path: Path, hop: Hop) -> bool:
+    """A path goes up or down, not both: a ticket's organization's other users are not its own."""
+    if any(hop.end == each.start for each in path):
+        return False
+    if hop.link is None:
+        return all(each.link for each in path)
+    crossed = any(each.link is None for each in path)
+    return all(each.forward == hop.forward for each in path if each.link) or (
+        crossed and hop.forward
+    )
+
+
+def _hops(tables: tuple[Table, ...], start: str) -> Iterator[Hop]:
+    own = next(table for table in tables if table.name == start)
+    for table in tables:
+        for field in table.fields:
+            if field.type is Type.LINK and field.link != table.name and not field.many:
+                if table is own:
+                    yield Hop(start, field.link, Attribute(start, field.name))
+                elif field.link == start:
+                    yield Hop(start, table.name, Attribute(table.name, field.name), forward=False)
+        if own.people and table.people and table.app != own.app and _can_match(own, table):
+            yield Hop(start, table.name, None)
+
+
+def _can_match(*tables: Table) -> bool:
+    return all({"name", "email"} <= table.by_name.keys() for table in tables)

@@ -1,0 +1,149 @@
+"""Reads what stands before a noun: owners, qualities, numbers and superlatives."""
+
+from dataclasses import replace
+
+from world.schema import Type
+from world.vocabulary import Scale
+from writers.builtin.effects import targets
+from writers.builtin.language.lexicon import Pronoun
+from writers.builtin.language.parsing import Node
+from writers.builtin.language.tokens import Token
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.groups import Group, Mood, read_group
+from writers.builtin.meaning.links import attributes
+from writers.builtin.meaning.predicates import during, related
+from writers.builtin.meaning.quantities import (
+    DATED,
+    NUMERIC,
+    date_field,
+    quantity,
+    size_field,
+    type_of,
+)
+from writers.builtin.meaning.values import Lead, valued
+from writers.builtin.plan import Compare, Filter, Rank, Selection
+
+
+def add_modifiers(context: Context, group: Group) -> None:
+    parts = group.node.parts
+    for position, part in enumerate(parts):
+        token = part.token
+        if position and token.determiner and part.kind != "condition":
+            if parts[position - 1].kind not in ("SUM", "AVERAGE"):
+                raise Misread()
+        match part.kind:
+            case "OWNER":
+                _owner(context, group, token)
+            case "possessor":
+                _possessor(context, group, part)
+            case "quality":
+                group.filters.append(_quality(context, group, part))
+                context.narrowing += ((token.span[0], part.span[1]),)
+            case "ACTED":
+                _acted(context, group)
+            case "THOSE":
+                _those(context, group, token)
+            case "RANK":
+                _rank(context, group, token, parts[position + 1])
+            case "NUMBER":
+                _number(context, group, token)
+            case "WHEN":
+                group.filters.append(during(context, group.table, token, frozenset()))
+            case "SUM" | "AVERAGE":
+                group.aggregate = token
+
+
+def ranking(context: Context, table: str, word: Token, by: Token | None) -> Rank:
+    """ "Largest", or "highest" with the field or the measure that follows it."""
+    sort, descending = word.senses["RANK"][0]
+    declared = context.table(table)
+    if by is None:
+        name = size_field(declared) if sort == "size" else date_field(context, declared)
+        context.note(word.text, f"By {declared.by_name[name].title}")
+        return Rank(name, descending)
+    found = quantity(context, table, by)
+    scaled = found in [scale.field for scale in context.entries(Scale, table)]
+    if not (type_of(declared, found) in (NUMERIC if sort == "size" else DATED) or scaled):
+        raise Misread(f"It cannot order {declared.plural} by “{word.text} {by.text}”.")
+    return Rank(found, descending)
+
+
+def _owner(context: Context, group: Group, token: Token) -> None:
+    group.definite = True
+    focus = context.focus
+    its = token.words in ("its", "their") and Pronoun("him") in token.values
+    if its and focus and focus.table == group.table and group.wanted:
+        group.source = focus
+    elif its and focus and not context.person:
+        add_related(context, group, Group(focus.table, group.node, source=focus))
+    else:
+        group.filters.append(valued(context, group.table, token, Lead(owner=True)))
+
+
+def _possessor(context: Context, group: Group, part: Node) -> None:
+    group.definite = True
+
+    def use(branch: Context, other: Group) -> tuple[Selection | None, tuple[Filter, ...]]:
+        trial = replace(group, filters=list(group.filters))
+        add_related(branch, trial, other)
+        return trial.source, tuple(trial.filters)
+
+    group.source, filters = read_group(context, part, Mood(), use)
+    group.filters = list(filters)
+
+
+def add_related(context: Context, group: Group, other: Group) -> None:
+    if other.table == group.table and group.wanted and not other.wanted:
+        group.source = other.selection
+    else:
+        leads = frozenset({group.role} if group.role else ())
+        group.filters.append(related(context, group.table, other, leads))
+
+
+def _quality(context: Context, group: Group, part: Node) -> Filter:
+    named, token = part.find("FIELD"), part.one("VALUE").token
+    if any(isinstance(each, Pronoun) for each in token.values):
+        raise Misread()
+    fields = attributes(named.meanings) if named else frozenset()
+    lead = Lead(fields, negated=bool(part.find("NOT")), before_noun=True)
+    return valued(context, group.table, token, lead)
+
+
+def _those(context: Context, group: Group, token: Token) -> None:
+    group.definite = True
+    if context.focus and context.focus.table == group.table:
+        group.source = context.focus
+    elif not group.node.all("condition"):
+        raise Misread(f"It cannot tell what “{token.text}” refers to. Name the records.")
+
+
+def _acted(context: Context, group: Group) -> None:
+    """ "Each moved ticket"."""
+    steps = [each for each in context.plan.steps if each.on and each.on.table == group.table]
+    if not steps:
+        raise Misread()
+    group.source = targets(steps[0])
+
+
+def _rank(context: Context, group: Group, token: Token, following: Node) -> None:
+    if group.rank:
+        raise Misread()
+    by = group.wanted[0] if group.wanted and following.kind == "attributes" else None
+    ranked_later = any(each.find("ranked") for each in group.node.all("condition"))
+    if ranked_later and token.senses["RANK"][0][0] == "size":
+        group.rank = Rank("", token.senses["RANK"][0][1])
+    else:
+        group.rank = ranking(context, group.table, token, by)
+
+
+def _number(context: Context, group: Group, token: Token) -> None:
+    amount = token.senses["NUMBER"][0]
+    table = context.table(group.table)
+    if amount.unit not in ("", "%") and table.by_name[size_field(table)].type is Type.MONEY:
+        group.filters.append(Compare(size_field(table), "==", amount.value))
+    elif amount.unit or amount.value % 1 or not 0 < amount.value < 1000 or group.number:
+        raise Misread()
+    elif (amount.value > 1) != group.plural:
+        raise Misread()
+    else:
+        group.number = int(amount.value)

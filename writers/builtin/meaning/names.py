@@ -1,0 +1,151 @@
+"""Finds what a name, a code or a pronoun stands for in the data, or the near names if nothing."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from rapidfuzz import fuzz, process
+
+from world.rows import Rows
+from world.schema import Field, Table, Type
+from world.values import Record, counted, fold, listed
+from world.vocabulary import State
+from writers.builtin.language.lexicon import Lexicon, Pronoun, Value, cited_field
+from writers.builtin.language.tokens import Literal, Token
+from writers.builtin.meaning.context import Context, Misread, Option
+from writers.builtin.plan import Is, Selection
+from writers.writer import Unanswerable
+
+NEAR_ENOUGH = 78
+MOST_NEAR = 5
+
+Named = Value | State
+
+
+def referents(context: Context, token: Token, table: str, fits: Callable[[Named], bool]) -> list[Named]:
+    """What the token can name, of the things that `fits` takes. `table` is the one spoken of."""
+    pronoun = next((each for each in token.values if isinstance(each, Pronoun)), None)
+    if pronoun:
+        return _of_pronoun(context, pronoun, token, table, fits)
+    known: list[Named] = [each for each in token.values if isinstance(each, Value | State)]
+    literal = token.literal
+    if literal and not known:
+        known += _coded(context, literal.text) if literal.code or literal.quoted else []
+    found = [each for each in dict.fromkeys(known) if fits(each)]
+    if not found and literal:
+        found = [_nearest(context, token, literal, context.table(table), fits)]
+    if not found:
+        raise Misread(f"“{token.text}” says nothing about {context.table(table).plural}.")
+    if all(is_person(context, each) for each in found):
+        context.person = token
+    return found
+
+
+def is_name(context: Context, named: Named) -> bool:
+    """Whether it picks out a record or a person, as a city or a status does not."""
+    if isinstance(named, State):
+        return False
+    table = context.table(named.table)
+    return named.field in ("id", table.label) or table.by_name[named.field].type is Type.EMAIL
+
+
+def is_person(context: Context, named: Named) -> bool:
+    if isinstance(named, State) or not is_name(context, named):
+        return False
+    table = context.table(named.table)
+    return table.people or table.by_name[named.field].type is Type.EMAIL
+
+
+def holding(context: Context, value: Value) -> list[Record]:
+    return list(context.data.rows(value.table, **{value.field: value.value}))
+
+
+def records_named(context: Context, token: Token, value: Value) -> Selection:
+    """Several people of one name are one person's accounts only if the request says so."""
+    table = context.table(value.table)
+    everyone = Selection(value.table, (Is(value.field, (value.value,)),))
+    accounts = holding(context, value) if table.people and value.field == table.label else []
+    if len(accounts) < 2:
+        one = value.field in ("id", table.unique) or (accounts and not context.all_accounts)
+        return replace(everyone, size=1) if one else everyone
+    addresses = [record[table.unique] for record in accounts if record.get(table.unique)]
+    together = f"All {len(accounts)} accounts named {value.value} ({listed(addresses)})"
+    claim = f"{value.value} has {counted(len(accounts), 'account')}. {context.text}"
+    options = [Option(everyone, together, claim)]
+    for address in [] if context.all_accounts else addresses:
+        one = Selection(value.table, (Is(table.unique, (address,)),))
+        options.append(Option(one, f"The account {address}", context.reworded(token.span, address)))
+    return context.choose((token.span, "accounts"), options)
+
+
+def _of_pronoun(
+    context: Context, pronoun: Pronoun, token: Token, table: str, fits: Callable[[Named], bool]
+) -> list[Named]:
+    if pronoun.who == "him" and context.person and token.words != "its":
+        return referents(context, context.person, table, fits)
+    if pronoun.who != "me":
+        raise Misread(f"It cannot tell who “{token.text}” is. Give the name.")
+    me = context.snapshot.me
+    found: list[Named] = [each for each in _coded(context, me or "") if fits(each)]
+    if not me or not found:
+        why = f"{me} is not in this data" if me else "this project does not say who is asking"
+        raise Unanswerable(f"“{token.text}” names nobody: {why}. Give the name.")
+    context.note(token.text, me)
+    return found
+
+
+def _coded(context: Context, code: str) -> list[Value]:
+    found = []
+    for rows in context.snapshot.tables.values():
+        table = rows.table
+        bare = code.removeprefix("#")
+        if id := _as_id(rows, bare):
+            found.append(Value(table.name, "id", id))
+        for field in table.fields:
+            if field.type is (Type.EMAIL if "@" in code else Type.TEXT) and rows.count:
+                found += _spellings(rows, field, (code, bare, f"#{bare}"))
+    return found
+
+
+def _as_id(rows: Rows, code: str) -> str | None:
+    width = len(rows.records[0]["id"]) if rows.count else 0
+    return next((id for id in (code, code.upper(), code.zfill(width)) if rows.get(id)), None)
+
+
+def _spellings(rows: Rows, field: Field, codes: tuple[str, ...]) -> list[Value]:
+    index, table = rows.index(field.name), rows.table
+    keys = [key for key in dict.fromkeys(map(fold, codes)) if key in index]
+    if not keys and field.name == cited_field(table) and codes[1].isdigit():
+        ending = re.compile(rf"\D+{codes[1]}")
+        keys = [key for key in index if isinstance(key, str) and ending.fullmatch(key)]
+    held = (rows.records[index[key][0]][field.name] for key in keys)
+    return [Value(table.name, field.name, key if field.many else each) for key, each in zip(keys, held, strict=True)]
+
+
+def _nearest(
+    context: Context, token: Token, literal: Literal, table: Table, fits: Callable[[Named], bool]
+) -> Value:
+    """The request is rejected whatever this returns: reading on finds rewordings that work."""
+    if literal.code:
+        thing = "channel or record" if re.match(r"#\D+$", literal.text) else table.noun
+        reason = f"There is no {'address' if '@' in literal.text else thing} {literal.text}."
+    else:
+        reason = f"Nobody and nothing named “{literal.text}” has to do with any {table.noun}."
+    wanted = fold(literal.text).removeprefix("#")
+    near: list[Value] = []
+    for known in Lexicon(context.snapshot).values:
+        spelt = {words: " ".join(words) for words in known}
+        for _, _, words in process.extract(
+            wanted, spelt, scorer=fuzz.ratio, score_cutoff=NEAR_ENOUGH, limit=MOST_NEAR
+        ):
+            near += [value for value in known[words]["VALUE"] if fits(value)]
+    if not near and not literal.code and not literal.quoted and literal.text.islower():
+        raise Misread(f"It does not know “{literal.text}”.")
+    if not near:
+        raise Unanswerable(reason)
+    sign = "#" * literal.text.startswith("#")
+    options = [
+        Option(value, str(value.value), context.reworded(token.span, f"{sign}{value.value}"))
+        for value in list({value.value: value for value in reversed(near)}.values())[::-1]
+    ]
+    return context.choose((token.span, "near"), options[:MOST_NEAR], unknown=reason)

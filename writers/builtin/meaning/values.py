@@ -1,0 +1,247 @@
+"""Turns a value or a name into a filter on a table: "urgent", "assigned to Inês", "in Denver"."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from world.schema import Type
+from world.values import listed
+from world.vocabulary import Role, Scale, State
+from writers.builtin.language.lexicon import Attribute, Pronoun, Value
+from writers.builtin.language.tokens import Token
+from writers.builtin.language.words import phrases
+from writers.builtin.meaning.context import Context, Misread, Option
+from writers.builtin.meaning.links import Path, along, holders_of, passes, paths
+from writers.builtin.meaning.names import (
+    Named,
+    holding,
+    is_name,
+    is_person,
+    records_named,
+    referents,
+)
+from writers.builtin.plan import AllOf, Filter, Is, Linked, Not, Selection, all_of, any_of, negation
+
+HOP = 2
+"""The cost of following a link."""
+
+
+@dataclass(frozen=True)
+class Lead:
+    """What the words before a value say about where it belongs."""
+
+    fields: frozenset[Attribute] = frozenset()
+    owner: bool = False
+    negated: bool = False
+    before_noun: bool = False
+    excepting: bool = False
+
+
+@dataclass(frozen=True)
+class Route:
+    named: Named
+    path: Path
+
+
+def valued(context: Context, table: str, token: Token, lead: Lead) -> Filter:
+    """The filter for a value or a list of them, with the lead's negation applied."""
+    if any(each == Pronoun("nobody") for each in token.values):
+        own = [each.field for each in lead.fields if each.table == table]
+        if not own:
+            raise Misread()
+        return Not(Is(own[0], (None,))) if lead.negated else Is(own[0], (None,))
+    if not token.listed:
+        found = _single(context, table, token, lead)
+        return _denied(context, table, token, found) if lead.negated else found
+    filters = [_single(context, table, item, lead) for item in token.items]
+    joined = _joined(context, table, token, filters, lead)
+    return Not(joined) if lead.negated else joined
+
+
+def of_state(context: Context, token: Token, state: State) -> Filter:
+    table = state.table
+    present = context.snapshot.rows(table.name).index(state.field) if state.doubtful else {}
+    extra = tuple(value for value in state.doubtful if value in present)
+    options = []
+    for values in dict.fromkeys((state.values, state.values + extra)):
+        spelt = listed((str(value).replace("_", " ") for value in values), "or")
+        words = f"not {spelt}" if state.negated else spelt
+        plain = values == (None,) or isinstance(values[0], bool)
+        meaning = "" if plain else f"The {table.by_name[state.field].title} is {words}"
+        found = Is(state.field, values)
+        rewording = context.reworded(token.span, spelt if state.opposite and state.negated else words)
+        options.append(Option(Not(found) if state.negated else found, meaning, rewording))
+    return context.choose((token.span, "state"), options, strict=True)
+
+
+def on_scale(context: Context, table: str, found: Filter, operator: str) -> Filter:
+    """ "At least high" is high or urgent."""
+    scales = [scale.field for scale in context.entries(Scale, table)]
+    if not isinstance(found, Is) or found.field not in scales or len(found.values) != 1:
+        raise Misread(f"Only {listed(scales, 'or') or 'amounts'} can be higher or lower.")
+    choices = context.table(table).by_name[found.field].choices
+    at = choices.index(found.values[0])
+    runs = {">": choices[at + 1 :], ">=": choices[at:], "<": choices[:at], "<=": choices[: at + 1]}
+    return Is(found.field, runs.get(operator, found.values))
+
+
+def _denied(context: Context, table: str, token: Token, found: Filter) -> Filter:
+    for state in context.entries(State, table):
+        if state.opposite and found == Is(state.field, (state.opposite,)):
+            return of_state(context, token, state)
+    return negation(found)
+
+
+def _joined(context: Context, table: str, token: Token, filters: list[Filter], lead: Lead) -> Filter:
+    """ "And" lists alternatives where a record can hold only one of them."""
+    first, fields = filters[0], context.table(table).by_name
+    either = token.joiner == "or" or lead.negated or lead.excepting
+    own = [each for each in filters if isinstance(each, Is | Linked) and each.field != "id"]
+    by_id = all(isinstance(each, Is) and each.field == "id" for each in filters)
+    one_field = len(own) == len(filters) and len({each.field for each in own}) == 1
+    if by_id or (one_field and (either or not fields[own[0].field].many)):
+        return _merged(filters)
+    if either or lead.owner:
+        return any_of(*filters)
+    if isinstance(first, Linked) or not lead.before_noun:
+        return AllOf(tuple(filters))
+    texts = [item.text for item in token.items]
+    options = [
+        Option(all_of(*filters), "Both at once", context.reworded(token.span, " ".join(texts))),
+        Option(any_of(*filters), "Either", context.reworded(token.span, " or ".join(texts))),
+    ]
+    return context.choose((token.span, "and"), options, strict=True)
+
+
+def _merged(filters: list[Filter]) -> Filter:
+    first = filters[0]
+    if isinstance(first, Is) and all(isinstance(f, Is) and f.field == first.field for f in filters):
+        return Is(first.field, tuple(dict.fromkeys(v for f in filters for v in f.values)))  # type: ignore[union-attr]
+    if isinstance(first, Linked) and all(isinstance(each, Linked) for each in filters):
+        inner = [each.other.as_filter() for each in filters if isinstance(each, Linked)]
+        return replace(first, other=Selection(first.other.table, (_merged(inner),)))
+    return any_of(*filters)
+
+
+def _single(context: Context, table: str, token: Token, lead: Lead) -> Filter:
+    def fits(named: Named) -> bool:
+        return any(_routes(context, table, named, lead))
+
+    found = referents(context, token, table, fits)
+    routes = _likeliest(context, [r for each in found for r in _routes(context, table, each, lead)])
+    alone = len(routes) == 1
+    options = [_option(context, token, route, alone) for route in routes]
+    route = context.choose((token.span, "route"), options)
+    context.cost += min(_cost(context, each) for each in routes) + (not alone)
+    if isinstance(route.named, State):
+        return of_state(context, token, route.named)
+    if any(hop.link is None for hop in route.path):
+        note_same_person(context)
+    return along(route.path, records_named(context, token, route.named))
+
+
+def note_same_person(context: Context) -> None:
+    context.note("the same person in two apps", "The same address; where one has none, the name")
+
+
+def _routes(context: Context, table: str, named: Named, lead: Lead) -> Iterator[Route]:
+    home = named.table.name if isinstance(named, State) else named.table
+    if lead.owner and not is_name(context, named):
+        return
+    field = context.table(home).by_name[named.field]
+    is_state = isinstance(named, State) or field.type in (Type.CHOICE, Type.BOOLEAN)
+    for path in paths(context, table, home):
+        own = Attribute(home, named.field) in lead.fields
+        if lead.fields and not own and not passes(path, lead.fields):
+            continue
+        if path and is_state and (isinstance(named, State) or not own):
+            continue
+        if path and named.field == "id" and context.table(home).label != "subject":
+            if "{id}" not in context.table(home).cited_as or context.table(home).part_of:
+                continue
+        yield Route(named, path)
+
+
+def _cost(context: Context, route: Route) -> int:
+    named = route.named
+    if isinstance(named, State):
+        return 0
+    return HOP * len(route.path) + 3 * context.table(named.table).by_name[named.field].many
+
+
+def _likeliest(context: Context, routes: list[Route]) -> list[Route]:
+    """The shortest routes to a name and to a plain value, and of those the ones in use."""
+    kept: list[Route] = []
+    for names in (True, False):
+        alike = [route for route in routes if is_name(context, route.named) == names]
+        least = min((_cost(context, route) for route in alike), default=0)
+        nearest = [route for route in alike if _cost(context, route) == least]
+        if names:
+            nearest = [r for r in nearest if _is_used(context, r)] or _could_be(context, nearest)
+            changed = [r for r in nearest if _first_field(r) in context.changing]
+            kept += changed or nearest
+        else:
+            kept += nearest + [route for route in alike if _is_rival(route, nearest[0])]
+    states = [route for route in kept if not route.path and _is_choice(context, route.named)]
+    return states or kept
+
+
+def _is_choice(context: Context, named: Named) -> bool:
+    return isinstance(named, State) or bool(context.table(named.table).by_name[named.field].choices)
+
+
+def _is_rival(route: Route, nearest: Route) -> bool:
+    """An order "from Denver" may be shipped there, or be from a customer who lives there."""
+    one_up = len(route.path) == 1 and route.path[0].forward and route.path[0].link is not None
+    return one_up and not nearest.path and route.named.field in nearest.named.field
+
+
+def _first_field(route: Route) -> str:
+    link = route.path[0].link if route.path else None
+    return link.field if link else route.named.field
+
+
+def _is_used(context: Context, route: Route) -> bool:
+    last = route.path[-1] if route.path else None
+    if not (last and last.link and last.forward) or isinstance(route.named, State):
+        return True
+    ids = [record["id"] for record in holding(context, route.named)]
+    index = context.snapshot.rows(last.start).index(last.link.field)
+    return any(id in index for id in ids)
+
+
+def _could_be(context: Context, routes: list[Route]) -> list[Route]:
+    """Of someone with no such records, one route is enough: every one of them finds nothing."""
+    ordered = sorted(routes, key=lambda r: not (r.path and holders_of(context, r.path[0].link)))
+    return list({route.named: route for route in reversed(ordered)}.values())
+
+
+def _option(context: Context, token: Token, route: Route, alone: bool) -> Option[Route]:
+    named = route.named
+    if isinstance(named, State):
+        return Option(route)
+    home = context.table(named.table)
+    link = next((hop.link for hop in route.path if hop.link), None)
+    if is_name(context, named) and link and route.path[0].forward:
+        title = context.table(link.table).by_name[link.field].title
+    else:
+        title = f"{home.noun}'s " * bool(route.path) + home.by_name[named.field].title
+    if is_name(context, named) and not link:
+        meaning = f"The {home.noun} {named.value}" if named.partial or not alone else ""
+    else:
+        meaning = f"The {title} is {str(named.value).replace('_', ' ')}"
+    pronoun = isinstance(token.values[0], Pronoun)
+    rewording = "" if pronoun else _spelt_out(context, token, route, named)
+    return Option(route, "" if pronoun and alone else meaning, rewording)
+
+
+def _spelt_out(context: Context, token: Token, route: Route, named: Value) -> str:
+    if named.partial or is_person(context, named):
+        return context.reworded(token.span, str(named.value))
+    roles = [r for r in context.entries(Role, named.table) if r.field == named.field]
+    before = context.text[: token.span[0]].rstrip().rpartition(" ")
+    if not roles or before[2].lower() not in ("in", "from", "to"):
+        return ""
+    lead = " ".join(phrases(roles[0].words)[0])
+    if route.path:
+        lead = f"of {context.table(named.table).plural} in"
+    return context.reworded((len(before[0]) + 1, token.span[1]), f"{lead} {token.text}")

@@ -1,0 +1,1 @@
+"""From a plan to a draft: its code, and its outcome in plain words."""

@@ -1,0 +1,163 @@
+"""Writes what a question comes to: its value in code, its field in the answer, and its row."""
+
+from dataclasses import dataclass
+
+from world.schema import Type
+from world.snapshot import Snapshot
+from world.values import Record
+from world.vocabulary import Measure
+from writers.builtin.language.lexicon import cited_field
+from writers.builtin.language.words import plural
+from writers.builtin.plan import Ask, Asked, Linked, Selection, parts
+from writers.builtin.rendering import library
+from writers.builtin.rendering.fetching import Body
+from writers.builtin.rendering.filters import quantity
+from writers.builtin.rendering.layout import call, literal, slug
+
+_SCHEMA_TYPES = {
+    Type.MONEY: "number",
+    Type.NUMBER: "number",
+    Type.INTEGER: "integer",
+    Type.BOOLEAN: "boolean",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    """One field of an answer."""
+
+    ask: Ask
+    name: str
+    title: str
+    type: Type
+    many: bool
+    choices: tuple[str, ...] = ()
+
+    def schema(self, about: str) -> Record:
+        one: Record = {"type": _SCHEMA_TYPES.get(self.type, "string")}
+        if self.choices:
+            one["enum"] = list(self.choices)
+        hint = " As YYYY-MM-DD." * (self.type in (Type.TIME, Type.DATE))
+        described = {"description": f"{self.title}{about}.{hint}"}
+        return {"type": "array", "items": one, **described} if self.many else one | described
+
+    def comparison(self) -> str:
+        expected = f"key[{literal(self.name)}]"
+        if self.many:
+            return f"ids({expected})"
+        if self.ask.what is Asked.AVERAGE:
+            return f'number({expected}, within="0.01")'
+        if self.type in (Type.TIME, Type.DATE):
+            return f"day({expected})"
+        return f"number({expected})" if _SCHEMA_TYPES.get(self.type) in ("number", "integer") else expected
+
+    @property
+    def placeholder(self) -> str:
+        return f"{{{self.name}{':money' * (self.type is Type.MONEY)}}}"
+
+
+def answers(snapshot: Snapshot, asks: tuple[Ask, ...]) -> list[Answer]:
+    found: list[Answer] = []
+    for ask in asks:
+        words, kind, many, choices = _shape(snapshot, ask)
+        name = slug({Asked.COUNT: "count"}.get(ask.what, words))
+        name += f"_{len(found) + 1}" * any(each.name == name for each in found)
+        title = "Yes or no" if words == "answer" else f"The {words}"
+        found.append(Answer(ask, name, title, kind, many, choices))
+    return found
+
+
+def _shape(snapshot: Snapshot, ask: Ask) -> tuple[str, Type, bool, tuple[str, ...]]:
+    table, measured = snapshot.table(ask.of.table), ask.quantity
+    if ask.what is Asked.COUNT:
+        return f"number of {table.plural}", Type.INTEGER, False, ()
+    if not isinstance(measured, str | Measure):
+        return "answer", Type.BOOLEAN, False, ()
+    field = table.by_name[measured if isinstance(measured, str) else measured.field]
+    words = measured.name if isinstance(measured, Measure) else field.title
+    if ask.what is Asked.SUM:
+        return words if "total" in words else f"total {words}", field.type, False, ()
+    if ask.what is Asked.AVERAGE:
+        return f"average {words}", Type.MONEY if field.type is Type.MONEY else Type.NUMBER, False, ()
+    if measured == cited_field(table):
+        coded = not table.people and (field.name == "id" or "number" in field.words)
+        words = table.noun + " number" * coded
+    if field.type is Type.TIME:
+        words = words.removesuffix(" at") + " date"
+    several = ask.what is Asked.VALUES and not ask.of.single
+    return plural(words) if several and not field.many else words, field.type, several or field.many, field.choices
+
+
+def value(body: Body, answer: Answer) -> str:
+    ask = answer.ask
+    found = body.records(ask.of)
+    if ask.quantity is None:
+        count = "1" if found.single else f"len({found.name})"
+        return {Asked.ANY: f"{count} > 0", Asked.NONE: f"{count} == 0"}.get(ask.what, count)
+    one = quantity(body, found, ask.quantity)
+    if ask.what is Asked.COMMONEST:
+        return _commonest(body, ask, one)
+    if ask.what in (Asked.SUM, Asked.AVERAGE):
+        return _summed(body, answer, one)
+    one += "[:10]" * (answer.type is Type.TIME)
+    if found.single:
+        return one
+    field = found.table.by_name.get(str(ask.quantity))
+    if field and field.many:
+        return f"sorted({{each for {found.item} in {found.name} for each in {one}}})"
+    if ask.optional_unless:
+        amount = quantity(body, found, ask.optional_unless)
+        spare = f'optional({one}, "it adds nothing to the sum")'
+        return found.each(one if body.with_tools else f"{one} if {amount} else {spare}")
+    if field and field.name not in ("id", found.table.unique) and answer.type not in _SCHEMA_TYPES:
+        return f"sorted({{{one} for {found.item} in {found.name} if {found.get(field.name)}}})"
+    return found.each(one)
+
+
+def _summed(body: Body, answer: Answer, one: str) -> str:
+    found, measured = body.records(answer.ask.of), answer.ask.quantity
+    field = found.table.by_name.get(str(measured))
+    one += " or 0" * (answer.type is Type.INTEGER)
+    if answer.ask.what is Asked.SUM:
+        return one if found.single else found.each(one, "()").join(("sum", ""))
+    filled = f" if {found.get(field.name)} is not None" if field and not field.required else ""
+    amounts = body.value(f"[{one} for {found.item} in {found.as_list}{filled}]", "amounts")
+    return f"{body.uses(library.CENTS)}(money(sum({amounts})) / len({amounts}))"
+
+
+def _commonest(body: Body, ask: Ask, one: str) -> str:
+    found, rank = body.records(ask.of), ask.by
+    assert rank
+    weight = quantity(body, found, rank.by) if rank.by else "1"
+    loop = f"for {found.item} in {found.as_list}"
+    many = found.table.by_name[str(ask.quantity)].many
+    pairs = f"[(each, {weight}) {loop} for each in {one}]" if many else f"[({one}, {weight}) {loop} if {one}]"
+    tallies = body.value(call(body.uses(library.TOTALS), pairs), "tallies")
+    groups = body.value(f'[{{"id": name, "size": size}} for name, size in {tallies}.items()]', "groups")
+    lowest = {} if rank.descending else {"lowest": "True"}
+    return call(body.uses(library.LEADING), groups, 'lambda group: group["size"]', named=lowest) + '[0]["id"]'
+
+
+def rows(snapshot: Snapshot, found: list[Answer]) -> list[str]:
+    """The check of an answer test."""
+    expected = [
+        call("expect", literal(f"{each.title} {'are' if each.many else 'is'} right".replace("Yes or no", "The answer")), f"run.answer[{literal(each.name)}]", each.comparison())
+        for each in found
+    ]
+    table = snapshot.table(_deciding(snapshot, found[0].ask.of))
+    read = call("was_read", literal(f"The agent looked at the {table.plural}"), literal(table.name))
+    lines = [f"rows = [{', '.join(expected)}]"]
+    if all(each.type is Type.BOOLEAN for each in found):
+        return [f"return [{', '.join([*expected, read])}]"]
+    if any(each.ask.of.single and each.type not in _SCHEMA_TYPES for each in found):
+        return [f"return [{', '.join(expected)}]"]
+    empty = f"money(key[{literal(found[0].name)}])" if found[0].type is Type.MONEY and not found[0].many else f"key[{literal(found[0].name)}]"
+    return [*lines, f"if not {empty}:  # which a guess would get right", f"    rows.append({read})", "return rows"]
+
+
+def _deciding(snapshot: Snapshot, selection: Selection) -> str:
+    """Whether Omar has an open ticket is decided by the tickets, not by Omar's own record."""
+    if snapshot.table(selection.table).people:
+        theirs = [each.other for each in parts(selection, Linked) if each.theirs != "id"]
+        return theirs[-1].table if theirs else selection.table
+    return selection.table

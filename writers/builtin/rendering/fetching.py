@@ -1,0 +1,217 @@
+"""Writes the code that finds a selection's records: from the data, or with an agent's tools."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from world.schema import Table, Type
+from world.snapshot import Snapshot
+from world.tool import Verb
+from writers.builtin.plan import Filter, Is, Linked, Selection
+from writers.builtin.rendering import library
+from writers.builtin.rendering.layout import call, identifier, literal
+from writers.builtin.toolbox import tool_for
+from writers.writer import CannotWrite
+
+WIDE = 200
+"""From a table with more records than this, a key asks for only the fields that it uses."""
+
+
+@dataclass
+class Found:
+    """A variable that holds a list of records, or one record."""
+
+    name: str
+    table: Table
+    single: bool
+    fields: dict[str, None] = field(default_factory=dict)
+    """The fields that the code reads from it."""
+
+    @property
+    def item(self) -> str:
+        return self.name if self.single else identifier(self.table.noun) + "_" * (identifier(self.table.noun) == self.name)
+
+    @property
+    def as_list(self) -> str:
+        return f"[{self.name}]" if self.single else self.name
+
+    def get(self, name: str) -> str:
+        self.fields[name] = None
+        return f"{self.item}[{literal(name)}]"
+
+    def each(self, expression: str, brackets: str = "[]") -> str:
+        loop = "" if self.single else f" for {self.item} in {self.name}"
+        return brackets[:1] + expression + loop + brackets[1:]
+
+
+class Body:
+    """The statements of one function."""
+
+    def __init__(self, snapshot: Snapshot, with_tools: bool, library: dict[str, None]) -> None:
+        self.snapshot = snapshot
+        self.with_tools = with_tools
+        self.library = library
+        self._lines: list[str | Callable[[], str]] = []
+        self._found: dict[Selection, Found] = {}
+        self._values: dict[str, str] = {}
+        self._names = {identifier(rows.table.noun) for rows in snapshot.tables.values()}
+        self._lists: set[str] = set()
+
+    @property
+    def lines(self) -> list[str]:
+        return [line if isinstance(line, str) else line() for line in self._lines]
+
+    def add(self, *lines: str | Callable[[], str]) -> None:
+        self._lines += lines
+
+    def uses(self, code: str) -> str:
+        """The name of a function of the library, which the test then carries."""
+        self.library[code] = None
+        return code.removeprefix("def ").partition("(")[0]
+
+    def name(self, *wishes: str) -> str:
+        tries = [*map(identifier, wishes), *(f"{identifier(wishes[-1])}_{n}" for n in range(2, 999))]
+        name = next(each for each in tries if each not in self._names)
+        self._names.add(name)
+        return name
+
+    def value(self, expression: str, *wishes: str) -> str:
+        """A variable for an expression that should be worked out once."""
+        if expression not in self._values:
+            self._values[expression] = self.name(*wishes)
+            self.add(f"{self._values[expression]} = {expression}")
+        return self._values[expression]
+
+    def records(self, selection: Selection) -> Found:
+        if selection not in self._found:
+            self._found[selection] = self._fetch(selection)
+        return self._found[selection]
+
+    def _fetch(self, selection: Selection) -> Found:
+        from writers.builtin.rendering.filters import condition, ordering
+
+        table = self.snapshot.table(selection.table)
+        source, fields, rest = self._source(selection, table)
+        every = Found("", table, False, fields)
+        tests = [condition(self, every, each) for each in rest]
+        ranks = ordering(self, every, selection.rank) if selection.rank else None
+        tests += ranks[0] if ranks else []
+        found = Found(self.name(*_wishes(selection, table)), table, selection.single, fields)
+
+        def line() -> str:
+            code = source()
+            if tests:
+                code = f"[{every.item} for {every.item} in {code} if {' and '.join(tests)}]"
+            return f"{found.name} = {self._picked(selection, table, code, ranks)}"
+
+        if selection.rank or (selection.size or 1) > 1:
+            self.uses(library.LEADING if selection.rank else library.EXACTLY)
+        self.add(line)
+        return found
+
+    def _picked(self, selection: Selection, table: Table, code: str, ranks: tuple[list[str], str] | None) -> str:
+        if (rank := selection.rank) and ranks:
+            named = {"count": str(rank.count)} if rank.count > 1 else {}
+            named |= {} if rank.descending else {"lowest": "True"}
+            return call("leading", code, ranks[1], named=named) + "[0]" * selection.single
+        if not selection.size:
+            return code
+        if selection.size > 1:
+            return f"exactly({selection.size}, {code})"
+        if code.startswith("[tools.call(") and " for " not in code:
+            return code[1:-1]
+        if code.startswith(f"data.rows({literal(table.name)}, ") and "=" in code.split(", ")[1]:
+            return code.replace("data.rows", "data.one", 1)
+        return f"only({code}, {literal(table.noun)})"
+
+    def _source(self, selection: Selection, table: Table) -> tuple[Callable[[], str], dict[str, None], list[Filter]]:
+        """The code for the records to start from, the fields read of them, and the filters left."""
+        rest = list(selection.filters)
+        for each in rest:
+            if isinstance(each, Linked) and (each.field, each.theirs) == ("id", "id"):
+                drawn = self.records(each.other)
+                return lambda: drawn.as_list, drawn.fields, [f for f in rest if f is not each]
+        fields: dict[str, None] = {}
+        if self.with_tools:
+            code = self._listing(table, rest)
+            return lambda: code, fields, rest
+        where = {}
+        for each in list(rest):
+            if isinstance(each, Is | Linked) and each.field not in where and (given := self._given(table, each)):
+                where[each.field] = given[0]
+                rest.remove(each)
+        narrow = any(_is_few(each, table) for each in selection.filters)
+        wide = self.snapshot.rows(table.name).count > WIDE and not narrow and selection.size != 1
+
+        def rows() -> str:
+            named = map(literal, fields or ["id"]) if wide else ()
+            return call("data.rows", literal(table.name), *named, named=where)
+
+        return rows, fields, rest
+
+    def _given(self, table: Table, filter: Is | Linked) -> tuple[str, bool] | None:
+        """The code for the values that a filter allows, and whether it is just one."""
+        if isinstance(filter, Linked):
+            other = self.records(filter.other)
+            if other.single:
+                return other.get(filter.theirs), True
+            return other.each(other.get(filter.theirs)), False
+        if None in filter.values and (self.with_tools or table.by_name[filter.field].many):
+            return None
+        one = len(filter.values) == 1
+        return literal(filter.values[0] if one else filter.values), one
+
+    def _listing(self, table: Table, rest: list[Filter]) -> str:
+        """One call with every filter that the tool takes; or a call for each of a few values."""
+        tool = tool_for(self.snapshot, Verb.LIST, table.name)
+        getter = tool_for(self.snapshot, Verb.GET, table.name, ["id"])
+        if not tool:
+            raise CannotWrite(f"No tool lists the {table.plural}, so no agent could do this.")
+        where, loop = {}, ""
+        for each in list(rest):
+            if not isinstance(each, Is | Linked) or each.field in where:
+                continue
+            if each.field == "id" and getter and _is_few(each, table) and not (where or loop) and _is_certain(each):
+                given = self._given(table, each)
+                assert given
+                rest.remove(each)
+                got = partial(call, "tools.call", literal(getter.name))
+                return f"[{got(named={'id': given[0]})}]" if given[1] else f"[{got(named={'id': 'id'})} for id in {given[0]}]"
+            one = each.other.single if isinstance(each, Linked) else len(each.values) == 1
+            takes = each.field in tool.parameters and (one or (_is_few(each, table) and not loop))
+            if takes and (given := self._given(table, each)):
+                where[each.field] = given[0] if one else identifier(each.field)
+                loop = loop if one else f"for {where[each.field]} in {given[0]}"
+                rest.remove(each)
+        code, item = call("tools.all", literal(tool.name), named=where), identifier(table.noun)
+        return f"[{item} {loop} for {item} in {code}]" if loop else code
+
+
+def _is_certain(filter: Is | Linked) -> bool:
+    return isinstance(filter, Is)
+
+
+def _is_few(filter: Filter, table: Table) -> bool:
+    """Whether it allows only records that are named, or that belong to those."""
+    if isinstance(filter, Is):
+        return filter.field in ("id", table.unique) or (table.people and filter.field == table.label)
+    if not isinstance(filter, Linked):
+        return False
+    other = filter.other
+    named = any(isinstance(each, Is) and each.field in ("id", "name", "email") for each in other.filters)
+    return bool(other.rank or other.size or named)
+
+
+def _wishes(selection: Selection, table: Table) -> list[str]:
+    """Names for its variable, the best first: "ines", "open_tickets", "tickets"."""
+    plain = f"the {table.noun}" if selection.single else table.plural
+    values = [each for each in selection.filters if isinstance(each, Is) and len(each.values) == 1]
+    words = [(each.field, str(each.values[0])) for each in values if isinstance(each.values[0], str)]
+    wishes = []
+    for name, value in words[:1]:
+        first = value.replace("@", " ").split(" ")[0]
+        if name in (table.label, table.unique) and first.replace(".", "").isalpha():
+            wishes.append(first if selection.single else f"{first} {'accounts' if table.people else table.plural}")
+        elif table.by_name[name].type in (Type.CHOICE, Type.TEXT) and value[:1].isalpha() and len(value) < 20:
+            wishes.append(f"{value} {table.noun if selection.single else table.plural}")
+    return [*wishes, plain, f"chosen {plain}", f"other {plain}"]

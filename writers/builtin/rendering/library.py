@@ -1,0 +1,71 @@
+"""The small functions that a test carries with it when it needs them."""
+
+from world.schema import Table
+from world.vocabulary import Measure
+from writers.builtin.rendering.layout import identifier, literal, template
+
+LEADING = '''\
+def leading(records, by, count=1, lowest=False):
+    """The first records in an order. A tie for the last place is an error."""
+    ranked = sorted(records, key=by, reverse=not lowest)
+    if len(ranked) < count:
+        raise ValueError("There are too few records.")
+    if ranked[count:] and by(ranked[count]) == by(ranked[count - 1]):
+        tied = [record["id"] for record in ranked if by(record) == by(ranked[count])]
+        raise ValueError("There is a tie: " + " ".join(tied))
+    return ranked[:count]'''
+
+EXACTLY = '''\
+def exactly(count, records):
+    if len(records) != count:
+        raise ValueError(f"Expected {count} records, and found {len(records)}.")
+    return records'''
+
+TOTALS = '''\
+def totals(pairs):
+    """The sum of the amounts for each name, of pairs of a name and an amount."""
+    found = {}
+    for name, amount in pairs:
+        found[name] = found.get(name, 0) + amount
+    return found'''
+
+SAME_PEOPLE = '''\
+def same_people(people, others):
+    """The ids of the people who are among the others: by address or, without one, by name."""
+    addresses = {other["email"].lower() for other in others if other["email"]}
+    names = {other["name"] for other in others}
+    unaddressed = {other["name"] for other in others if not other["email"]}
+    return {
+        person["id"]
+        for person in people
+        if (person["email"] or "").lower() in addresses
+        or person["name"] in (unaddressed if person["email"] else names)
+    }'''
+
+CODES_IN = '''\
+def codes_in(records, *fields):
+    """Every word of these fields that has a digit in it, in lower case and without "#"."""
+    text = " ".join(record[field] or "" for record in records for field in fields)
+    return set(re.findall(r"[\\w-]*\\d[\\w-]*", text.lower()))'''
+
+CENTS = '''\
+def cents(amount):
+    return amount.quantize(Decimal("0.01"), "ROUND_HALF_UP")'''
+
+
+def measuring(measure: Measure, table: Table) -> tuple[str, str, list[str]]:
+    """A measure's function: its name, its code, and the fields that it reads."""
+    name, record = identifier(measure.name), identifier(table.noun)
+    fields = [measure.field, *([measure.less] if measure.less else [])]
+    lines = [f"def {name}({record}):"]
+    if state := measure.unknown:
+        fields += [state.field, table.label]
+        said = template("The data does not say how much was paid on ", f"{record}[{literal(table.label)}]", ".")
+        lines += [f"    if {record}[{literal(state.field)}] in {literal(state.values)}:"]
+        lines += [f"        raise ValueError({said})"]
+    if state := measure.counts:
+        fields.append(state.field)
+        lines += [f"    if {record}[{literal(state.field)}] not in {literal(state.values)}:"]
+        lines += ["        return money(0)"]
+    amounts = [f"money({record}[{literal(each)}])" for each in (measure.field, measure.less) if each]
+    return name, "\n".join([*lines, f"    return {' - '.join(amounts)}"]), fields

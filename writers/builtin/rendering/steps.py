@@ -1,0 +1,171 @@
+"""Writes a step three times over: what the key holds for it, its rows, and its calls."""
+
+from dataclasses import dataclass, field
+
+from world.changes import Action
+from world.schema import Table, Type
+from world.snapshot import Snapshot
+from world.tool import Verb
+from world.values import listed
+from writers.builtin.effects import targets
+from writers.builtin.language.lexicon import cited_field
+from writers.builtin.language.words import plural
+from writers.builtin.plan import Members, Plain, Plan, Selection, Setting, Share, Step, Text
+from writers.builtin.rendering import library, notices
+from writers.builtin.rendering.fetching import Body, Found
+from writers.builtin.rendering.filters import quantity
+from writers.builtin.rendering.layout import INDENT, call, identifier, literal, slug, template
+from writers.builtin.toolbox import tool_for
+from writers.writer import CannotWrite
+
+
+@dataclass
+class Work:
+    """A step, with the names under which the key holds its records and its values."""
+
+    step: Step
+    table: Table
+    on: Table | None
+    ids: str = ""
+    cited: str = ""
+    values: dict[str, str] = field(default_factory=dict)
+
+
+def lay_out(snapshot: Snapshot, plan: Plan) -> list[Work]:
+    taken: set[str] = set()
+
+    def name(*wishes: str) -> str:
+        tries = [*map(slug, wishes), *(f"{slug(wishes[0])}_{n}" for n in range(2, 99))]
+        taken.add(found := next(each for each in tries if each not in taken))
+        return found
+
+    works = []
+    for step in plan.steps:
+        work = Work(step, snapshot.table(step.table), step.on and snapshot.table(step.on.table))
+        if work.on:
+            work.ids = name(work.on.plural if step.announces or " " in step.done else step.done)
+            work.cited = name(f"{work.on.noun} names") if cited_field(work.on) != "id" and not step.announces else ""
+        for each, setting in step.values:
+            if isinstance(setting, Selection):
+                work.values[each] = name(work.table.by_name[each].title)
+            elif isinstance(setting, Share) or (isinstance(setting, Members) and work.on):
+                work.values[each] = name(each if isinstance(setting, Members) else plural(each))
+        works.append(work)
+    return works
+
+
+def key_entries(body: Body, work: Work) -> dict[str, str]:
+    found = body.records(targets(work.step)) if work.on else None
+    entries = {work.ids: found.each(found.get("id"))} if found else {}
+    if found and work.cited:
+        entries[work.cited] = found.each(found.get(cited_field(found.table)))
+    for name, setting in work.step.values:
+        if name in work.values:
+            code = _code(body, found, name, setting)
+            entries[work.values[name]] = code if isinstance(setting, Selection) or not found else found.each(code)
+    return entries
+
+
+def _code(body: Body, found: Found | None, name: str, setting: Setting) -> str:
+    match setting:
+        case Selection():
+            return body.records(setting).get("id")
+        case Share(measure, fraction) if found:
+            whole = quantity(body, found, measure)
+            return whole if fraction == 1 else f"{body.uses(library.CENTS)}({whole} * money({literal(str(fraction))}))"
+        case Members(values, added) if found and values:
+            held = found.get(name)
+            if added:
+                return f"{held} + [each for each in {literal(values)} if each not in {held}]"
+            return f"[each for each in {held} if each.lower() not in {literal([v.lower() for v in values])}]"
+        case Members(values):
+            return literal(values)
+        case Plain(value):
+            return literal(value)
+    raise CannotWrite("The built-in writer cannot write that step.")
+
+
+def calls(body: Body, work: Work, texts: dict[str, str]) -> list[str]:
+    step = work.step
+    found = body.records(targets(step)) if work.on else None
+    arguments = {_aim(work): found.get("id")} if found else {}
+    for name, setting in step.values:
+        arguments[name] = texts[name] if isinstance(setting, Text) else _code(body, found, name, setting)
+    tool = tool_for(body.snapshot, Verb(step.action), step.table, arguments)
+    if not (step.tool or tool):
+        raise CannotWrite(f"No tool lets an agent {step.action} {work.table.plural} in that way.")
+    line = call("tools.call", literal(step.tool or (tool and tool.name)), named=arguments)
+    return [line] if not found or found.single else [f"for {found.item} in {found.name}:", INDENT + line]
+
+
+def _aim(work: Work) -> str:
+    return work.table.part_of if work.step.action is Action.CREATE else "id"
+
+
+def rows(snapshot: Snapshot, work: Work, texts: dict[str, str]) -> str:
+    """The code for a list of the step's rows."""
+    step = work.step
+    loops = {"id": work.ids} | ({"name": work.cited} if work.cited else {})
+    fields = {_aim(work): "id"} if work.on and step.action is Action.CREATE else {}
+    for name, setting in step.values:
+        if isinstance(setting, Text):
+            fields[name] = texts[name]
+        elif isinstance(setting, Selection):
+            fields[name] = f"key[{literal(work.values[name])}]"
+        elif name in work.values:
+            fields[name] = identifier(f"new {name}")
+            loops[fields[name]] = work.values[name]
+        else:
+            fields[name] = literal(setting.value if isinstance(setting, Plain) else setting.values)  # type: ignore[union-attr]
+    if step.stamps:
+        fields[step.stamps] = "run.data.now"
+    aimed = [] if step.action is Action.CREATE else ["id"]
+    row = call(f"{step.action}d", _sentence(snapshot, work), literal(step.table), *aimed, named=fields)
+    row = row if step.required else f"allowed({row})"
+    if not work.on:
+        return f"[{row}]"
+    lists = [f"key[{literal(each)}]" for each in loops.values()]
+    return f"[{row} for {', '.join(loops)} in {call('zip', *lists) if lists[1:] else lists[0]}]"
+
+
+def _sentence(snapshot: Snapshot, work: Work) -> str:
+    if not work.on or work.step.announces:
+        return literal(outcome(snapshot, work))
+    before, _, after = work.on.cited_as.replace("}", "{").partition(f"{{{cited_field(work.on)}{{")
+    said = f"{after} {outcome(snapshot, work)}"
+    return template(f"{work.on.noun.capitalize()} {before}", "name" if work.cited else "id", said)
+
+
+def outcome(snapshot: Snapshot, work: Work) -> str:
+    """What becomes of a record, in words: "has the assignee Noel Fischer"."""
+    step = work.step
+    if step.announces and step.on and work.on:
+        sign = work.on.cited_as.partition("{")[0]
+        names = [f"{sign}{each}" for each in notices.names(step.on)]
+        return f"{listed(names)} {'each get' if names[1:] else 'gets'} one new {work.table.noun}"
+    told = [_setting(work.table, name, setting) for name, setting in step.values]
+    if not work.on:
+        return f"One new {work.table.noun} has {listed(told)}"
+    if step.action is Action.CREATE:
+        return f"gets one new {work.table.noun} with {listed(told)}"
+    return f"has {listed(told)}" if told else f"is {step.done}"
+
+
+def _setting(table: Table, name: str, setting: Setting) -> str:
+    field = table.by_name[name]
+    match setting:
+        case Selection():
+            names = notices.names(setting)
+            return f"the {field.title} {names[0]}" if names else f"the right {field.title}"
+        case Share(measure, fraction):
+            return f"{'all' if fraction == 1 else f'{fraction:.0%} of'} that is {measure.name}".replace("of that", "of what")
+        case Members(values, added):
+            quoted = listed(f"“{each}”" for each in values)
+            return f"{quoted} {'among' if added else 'taken from'} its {field.title}" if values else f"no {field.title}"
+        case Text(quotes):
+            return f"a {field.title} that holds {listed(f'“{each}”' for each in quotes)}"
+    if setting.value is None:
+        return f"no {field.title}"
+    if field.type is Type.BOOLEAN:
+        return f"{field.title} {'on' if setting.value else 'off'}"
+    return f"the {field.title} " + (f"“{setting.value}”" if field.type is Type.TEXT else str(setting.value))
