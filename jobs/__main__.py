@@ -3,10 +3,14 @@
 import sys
 
 from jobs import starting, worker
+from store import database
 
 match sys.argv[1:]:
     case ["release"]:
-        starting.release()
+        try:
+            starting.release()
+        except database.UNAVAILABLE as error:
+            sys.exit(f"DATABASE_URL does not answer: {str(error).splitlines()[0]}")
     case ["worker"]:
         worker.main()
     case _:

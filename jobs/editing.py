@@ -25,7 +25,7 @@ def submit(project: ProjectView, test: Listed, edit: Edit) -> JobView:
             message = f"This test does not use {fault.app!r}, so a fault there would never strike."
             raise Refusal("invalid_input", message, f"Use {listed(test.apps, 'or')}.")
     shown = ItemView(title=test.title, request=edit.text or test.prompt, test_id=test.id)
-    with owing() as owe:
+    with owing(project.workspace) as owe:
         job, (id,) = items.open_job(
             project, JobKind.EDIT, [(edit.model_dump(exclude_none=True), shown)]
         )
@@ -34,7 +34,7 @@ def submit(project: ProjectView, test: Listed, edit: Edit) -> JobView:
 
 
 def perform(subject: str) -> None:
-    item = items.pending(int(subject))
+    item = items.pending(subject)
     edit, test = Edit.parse(item.order), str(item.shown.test_id)
     row = versions.row_of(test)
     result = _rebuilt(item.project, versions.proved_in(row), edit)

@@ -83,7 +83,7 @@ def submit(project: ProjectView, files: Mapping[str, str]) -> JobView:
             message = f"{path}: another test has the id {test.id} too."
             raise Refusal("invalid_input", message, "Delete the stale folder, or change one id.")
     orders = [(t.model_dump(), ItemView(title=t.title, request=t.request)) for t in tests.values()]
-    with owing() as owe:
+    with owing(project.workspace) as owe:
         job, ids = items.open_job(project, JobKind.IMPORT, orders)
         for id in ids:
             owe("import", id, Lane.BULK)
@@ -91,7 +91,7 @@ def submit(project: ProjectView, files: Mapping[str, str]) -> JobView:
 
 
 def perform(subject: str) -> None:
-    item = items.pending(int(subject))
+    item = items.pending(subject)
     project, exported = item.project, Exported.parse(item.order)
     known = Test.get_or_none(Test.project == project.id, Test.origin == exported.id)
     draft = exported.as_draft()

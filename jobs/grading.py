@@ -44,7 +44,7 @@ def give_up(id: str, why: str) -> None:
 def regrade(id: str, how: Regrade) -> None:
     run = Run.get_by_id(id)
     version = _latest_that_fits(run) if how.latest else run.version
-    with owing() as owe:
+    with owing(run.project.workspace_id) as owe:
         again = Run.update(status="scoring", version=version)
         if not again.where(Run.id == id, Run.status == "done").execute():
             raise Conflict(

@@ -70,7 +70,7 @@ class JobView:
 class Pending:
     """An item that has not ended, with what a worker needs for it."""
 
-    id: int
+    id: str
     project: ProjectView
     order: Record
     shown: ItemView
@@ -82,14 +82,16 @@ class AlreadyEnded(Exception):
 
 def open_job(
     project: ProjectView, kind: JobKind, orders: Sequence[tuple[Record, ItemView]]
-) -> tuple[str, list[int]]:
+) -> tuple[str, list[str]]:
     """The ids of a new job and its items. Call it in a transaction that owes their tasks."""
     job = Job.create(project=project.id, kind=kind)
-    rows = [Item.create(job=job, order=pack(order), outcome=pack(shown)) for order, shown in orders]
-    return job.id, [row.id for row in rows]
+    ids = [f"{job.id}.{place:05}" for place in range(len(orders))]
+    for id, (order, shown) in zip(ids, orders, strict=True):
+        Item.create(id=id, job=job, order=pack(order), outcome=pack(shown))
+    return job.id, ids
 
 
-def pending(item: int) -> Pending:
+def pending(item: str) -> Pending:
     row = Item.select(Item, Job, Project).join(Job).join(Project).where(Item.id == item).first()
     if row is None or row.status != Status.RUNNING:
         raise AlreadyEnded
@@ -97,7 +99,7 @@ def pending(item: int) -> Pending:
     return Pending(row.id, projects.view(row.job.project), json.loads(row.order), shown)
 
 
-def pending_of(job: str) -> list[int]:
+def pending_of(job: str) -> list[str]:
     running = Item.select(Item.id).where(Item.job == job, Item.status == Status.RUNNING)
     return [row.id for row in running.order_by(Item.id)]
 
@@ -119,7 +121,7 @@ def end(item: Pending, status: Status, **outcome: Json) -> None:
 
 
 def give_up(item: str, why: str) -> None:
-    end(pending(int(item)), Status.FAILED, detail=why)
+    end(pending(item), Status.FAILED, detail=why)
 
 
 def find(project: ProjectView, id: str) -> JobView:

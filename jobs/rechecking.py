@@ -18,7 +18,7 @@ from world.values import Json
 
 def submit(project: ProjectView) -> JobView:
     """An item for each test that needs it. All are proved on the data as it is at this moment."""
-    with owing() as owe:
+    with owing(project.workspace) as owe:
         projects.lock(project)
         if running := items.running(project, JobKind.RECHECK):
             message = f"A recheck of this project is already running, as job {running.id}."
@@ -33,7 +33,7 @@ def submit(project: ProjectView) -> JobView:
 
 
 def perform(subject: str) -> None:
-    item = items.pending(int(subject))
+    item = items.pending(subject)
     project, test = replace(item.project, snapshot=item.order["snapshot"]), str(item.shown.test_id)
     row = versions.row_of(test)
     old = versions.proved_in(row)

@@ -20,7 +20,7 @@ from jobs.suite import Listed
 from scoring.draft import Kind
 from store import call_log
 from store.database import transaction
-from store.models import Agent, Run
+from store.models import Agent, Project, Run
 from world.catalog import list_key
 from world.values import Json, Record
 
@@ -150,11 +150,12 @@ def finish(run: str, ending: Ending) -> None:
 
 def end(id: str, ending: Ending) -> bool:
     """Freeze the run and queue its scoring. False if it had ended already."""
-    now = time.time()
-    with owing() as owe:
+    now, run = time.time(), Run.select(Run, Project).join(Project).where(Run.id == id).first()
+    if run is None:
+        return False
+    with owing(run.project.workspace_id) as owe:
         if not Run.update(status="scoring").where(Run.id == id, Run.status == "running").execute():
             return False
-        run = Run.get_by_id(id)
         ending = ending.model_copy(update={"timed_out": ending.timed_out or now > run.deadline})
         Run.update(
             calls=call_log.seal(id, run.label),

@@ -18,6 +18,8 @@ class Settings:
     redis_url: str | None = field(repr=False)
     secret_key: str | None = field(repr=False)
     api_key: str | None = field(repr=False)
+    proxies: int
+    """How many stand in front of the server, and may say who the client is."""
     writer: str
     daily_test_limit: int
 
@@ -27,14 +29,25 @@ def settings() -> Settings:
     database_url = os.environ.get("DATABASE_URL", "")
     if not database_url.startswith(("sqlite:///", "postgres://", "postgresql://")):
         raise BadSetting("Set DATABASE_URL to a postgres:// or sqlite:/// address.")
+    redis_url = os.environ.get("REDIS_URL") or None
+    if redis_url and not redis_url.startswith(("redis://", "rediss://", "unix://")):
+        raise BadSetting("Set REDIS_URL to a redis://, rediss:// or unix:// address.")
     return Settings(
         database_url=database_url,
-        redis_url=os.environ.get("REDIS_URL") or None,
+        redis_url=redis_url,
+        proxies=_whole_number("ANSWERKEY_PROXIES", 1),
         secret_key=os.environ.get("SECRET_KEY") or None,
         api_key=os.environ.get("ANSWERKEY_API_KEY") or None,
         writer=_writer(),
         daily_test_limit=_whole_number("ANSWERKEY_DAILY_TEST_LIMIT", DAILY_TEST_LIMIT),
     )
+
+
+def secret_key() -> str:
+    """Only web processes need one."""
+    if key := settings().secret_key:
+        return key
+    raise BadSetting("Set SECRET_KEY to a long random string.")
 
 
 def _writer() -> str:

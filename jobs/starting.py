@@ -1,18 +1,24 @@
 """What every process does first, and what a release does once."""
 
-import logging
-import sys
-
-from jobs import projects, workspaces, writing
+from jobs import logs, projects, workspaces, writing
 from jobs.orders import NewTest
-from jobs.settings import settings
+from jobs.settings import BadSetting, settings
 from scenarios import demo
 from store import database
 
 
 def start() -> None:
-    logging.basicConfig(stream=sys.stdout, format="%(levelname)s %(name)s: %(message)s")
+    logs.to_stdout()
     database.connect(settings().database_url)
+
+
+def require_migrated() -> None:
+    try:
+        due = database.migrations_due()
+    except database.UNAVAILABLE as error:
+        raise BadSetting(f"DATABASE_URL does not answer: {str(error).splitlines()[0]}") from None
+    if due:
+        raise BadSetting("The database is behind this release. Run `python -m jobs release` first.")
 
 
 def release() -> bool:

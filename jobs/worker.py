@@ -1,11 +1,12 @@
 """A worker: it takes tasks as Redis announces them, or straight from the database without Redis."""
 
 import logging
+import os
 import signal
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from redis import Redis, RedisError
@@ -18,6 +19,7 @@ from jobs import (
     exchanging,
     grading,
     items,
+    logs,
     rechecking,
     running,
     starting,
@@ -34,7 +36,8 @@ log = logging.getLogger("jobs.worker")
 MOST_TRIES = 3
 PULSE_SECONDS = 3
 POLL_SECONDS = 0.05
-MOST_SWEPT = 200
+MOST_SWEPT = 1000
+GRACE_SECONDS = 8  # hosts wait 10 s or more after SIGTERM
 
 
 @dataclass(frozen=True)
@@ -55,34 +58,32 @@ DUTIES = {
 _held: set[int] = set()
 
 
-def perform(id: int) -> None:
-    """The one RQ job. It does nothing if the task is done, or another worker holds it."""
+def take(lane: str) -> bool:
+    """The one RQ job: do the task whose turn it is in a lane, and say whether there was one."""
     try:
-        if task := tasks.claim(id):
-            _held.add(id)
-            with suppress(AlreadyEnded):
+        task = tasks.claim_next(lane)
+        if task:
+            with _holding(task), suppress(AlreadyEnded):
                 _carry_out(task)
-            tasks.finish(id)
-    except Overtaken:
-        tasks.release(id)
+            tasks.finish(task.id)
     except database.UNAVAILABLE as error:
-        log.warning("task=%s waits for the database: %s", id, error)
+        log.warning("The database is away: %s", error)
         database.reconnect()
-    finally:
-        _held.discard(id)
+        return False
+    return task is not None
 
 
 def sweep() -> None:
     """Announce again what a dead worker, or an emptied Redis, dropped."""
     if settings().redis_url:
-        idle = {lane for lane, queue in dispatch.queues().items() if queue.is_empty()}
-        dispatch.announce(
-            task for task in tasks.unheld(MOST_SWEPT) if task.tries or task.lane in idle
-        )
+        for lane, queue in dispatch.queues().items():
+            if queue.is_empty():
+                dispatch.announce(lane, min(tasks.count_unheld(lane), MOST_SWEPT))
 
 
 def main() -> None:
     starting.start()
+    starting.require_migrated()
     name, stop = new_id("worker"), threading.Event()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
@@ -98,8 +99,18 @@ def main() -> None:
     finally:
         stop.set()
         pulse.join(timeout=2)
-        with suppress(*database.UNAVAILABLE):
-            tasks.leave(name)
+
+
+@contextmanager
+def _holding(task: Task) -> Iterator[None]:
+    started = time.monotonic()
+    _held.add(task.id)
+    try:
+        with logs.about(task=task.id, **{task.name: task.subject}):
+            yield
+            log.info("Done in %.0f ms.", (time.monotonic() - started) * 1000)
+    finally:
+        _held.discard(task.id)
 
 
 def _carry_out(task: Task) -> None:
@@ -109,11 +120,13 @@ def _carry_out(task: Task) -> None:
         return
     try:
         duty.perform(task.subject)
-    except (AlreadyEnded, Overtaken, *database.UNAVAILABLE):
+    except Overtaken:
+        _carry_out(task)
+    except (AlreadyEnded, *database.UNAVAILABLE):
         raise
     except Exception:
-        log.exception("task=%s %s=%s failed", task.id, task.name, task.subject)
-        why = f"Answerkey met an error of its own. The worker's log has it, under task {task.id}."
+        log.exception("It failed.")
+        why = f"Answerkey met an error of its own. The worker's log has it, under {task.subject}."
         duty.give_up(task.subject, why)
 
 
@@ -144,27 +157,40 @@ class _Listener(SimpleWorker):
 
 def _poll(stop: threading.Event) -> None:
     while not stop.is_set():
-        try:
-            waiting = tasks.unheld(1)
-        except database.UNAVAILABLE:
-            database.reconnect()
-            waiting = []
-        if waiting:
-            perform(waiting[0].id)
-        else:
+        if not any(take(lane) for lane in dispatch.Lane):
             time.sleep(POLL_SECONDS)
 
 
 def _pulse(name: str, stop: threading.Event) -> None:
-    while _held or not stop.is_set():
-        try:
+    while not stop.is_set():
+        with _through_outages():
             tasks.beat(name)
             for id in list(_held):
                 tasks.renew(id)
             running.expire()
             sweep()
-        except (RedisError, *database.UNAVAILABLE) as error:
-            log.warning("The sweep will try again: %s", error)
-            database.reconnect()
-        if stop.wait(PULSE_SECONDS) and _held:
-            time.sleep(0.5)
+        stop.wait(PULSE_SECONDS)
+    with _through_outages():
+        tasks.leave(name)
+    _hand_back()
+
+
+def _hand_back() -> None:
+    """A task that would outlast a host's grace period goes to another worker, untried."""
+    deadline = time.monotonic() + GRACE_SECONDS
+    while _held and time.monotonic() < deadline:
+        time.sleep(POLL_SECONDS)
+    if _held:
+        with _through_outages():
+            for id in list(_held):
+                tasks.release(id)
+        os._exit(0)
+
+
+@contextmanager
+def _through_outages() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, *database.UNAVAILABLE) as error:
+        log.warning("The sweep will try again: %s", error)
+        database.reconnect()

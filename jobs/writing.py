@@ -23,7 +23,7 @@ def submit(project: ProjectView, requests: list[NewTest], counted: bool = True) 
         (request.model_dump(), ItemView(title=_title(request.text), request=request.text))
         for request in requests
     ]
-    with owing() as owe:
+    with owing(project.workspace) as owe:
         if counted:
             workspaces.spend(project.workspace, len(requests))
         job, ids = items.open_job(project, JobKind.WRITE, orders)
@@ -33,7 +33,7 @@ def submit(project: ProjectView, requests: list[NewTest], counted: bool = True) 
 
 
 def perform(subject: str) -> None:
-    item = items.pending(int(subject))
+    item = items.pending(subject)
     request = NewTest.parse(item.order).as_request()
     result = loop.write(writer(), request, company(item.project))
     if isinstance(result, loop.Ready):

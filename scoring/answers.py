@@ -47,8 +47,11 @@ def fault_in_format(schema: Record, key: Record) -> str | None:
         _validator(json.dumps(schema))
     except SchemaError as error:
         return f"The answer format is not a JSON Schema: {error.message}"
-    if re.search(r'"\$(ref|dynamicRef)"', json.dumps(schema)):
-        return "The answer format must be written out, without $ref."
+    # A pattern would run outside the sandbox and its time limit, and a $ref could loop.
+    if unsafe := re.search(
+        r'"(\$ref|\$dynamicRef|pattern|patternProperties)":', json.dumps(schema)
+    ):
+        return f"The answer format may not use {unsafe[1]}."
     if schema.get("type") != "object" or not schema.get("required"):
         return "The answer format must be an object with required properties."
     missing = [name for name in schema["required"] if name not in key]

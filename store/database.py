@@ -1,39 +1,79 @@
 """The connection to SQLite or Postgres, and its migrations."""
 
+import threading
+import time
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
-from peewee import DatabaseProxy, InterfaceError, OperationalError, PeeweeException, SqliteDatabase
-from playhouse import db_url
+from peewee import (
+    Database,
+    DatabaseProxy,
+    InterfaceError,
+    OperationalError,
+    PeeweeException,
+    PostgresqlDatabase,
+    SqliteDatabase,
+)
 from playhouse.migrations import Runner
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 UNAVAILABLE = (OperationalError, InterfaceError)
 """The errors of a database that is away, and may come back."""
 
-_SQLITE = "sqlite:///"
+SQLITE = "sqlite:///"
 _PRAGMAS = {"journal_mode": "wal", "synchronous": "normal", "foreign_keys": 1}
+_IDLE_SECONDS = 1
 
 db = DatabaseProxy()
+_last_use = threading.local()
+
+
+def open_url(url: str) -> Database:
+    """Each thread opens its own connection when it first needs one, and keeps it."""
+    if url.startswith(SQLITE):
+        # Taking the write lock at BEGIN makes a transaction wait its turn, not fail midway.
+        path = url.removeprefix(SQLITE)
+        return SqliteDatabase(path, pragmas=_PRAGMAS, timeout=30, lock_type="IMMEDIATE")
+    return PostgresqlDatabase(url.replace("postgres://", "postgresql://", 1), connect_timeout=5)
 
 
 def connect(url: str) -> None:
-    """Each thread opens its own connection when it first needs one, and keeps it."""
-    if url.startswith(_SQLITE):
-        # Taking the write lock at BEGIN makes a transaction wait its turn, not fail midway.
-        path = url.removeprefix(_SQLITE)
-        db.initialize(SqliteDatabase(path, pragmas=_PRAGMAS, timeout=30, lock_type="IMMEDIATE"))
-    else:
-        db.initialize(db_url.connect(url, unquote_password=True, connect_timeout=5))
+    db.initialize(open_url(url))
 
 
-def migrate() -> list[str]:
-    """Apply the migrations that are due, and return their names."""
-    return list(Runner(db.obj, str(MIGRATIONS)).up())
+def migrate(database: Database | None = None) -> None:
+    Runner(database or db.obj, str(MIGRATIONS)).up()
+
+
+def migrations_due() -> bool:
+    return any(not migration.applied for migration in Runner(db.obj, str(MIGRATIONS)).status())
+
+
+def is_newer(database: Database) -> bool:
+    """It has had a migration that this release lacks."""
+    return any(migration.path is None for migration in Runner(database, str(MIGRATIONS)).status())
+
+
+def wake() -> None:
+    """Replace this thread's connection if it died while it was idle."""
+    now = time.monotonic()
+    idle, _last_use.at = now - getattr(_last_use, "at", now), now
+    if idle > _IDLE_SECONDS and not db.is_closed():
+        try:
+            db.execute_sql("SELECT 1")
+        except UNAVAILABLE:
+            reconnect()
 
 
 def transaction() -> AbstractContextManager[object]:
     atomic: AbstractContextManager[object] = db.atomic()
+    return atomic
+
+
+def one_moment() -> AbstractContextManager[object]:
+    """A transaction that sees the database as it was when it began, and holds up no writer."""
+    mode = "DEFERRED" if isinstance(db.obj, SqliteDatabase) else "REPEATABLE READ"
+    atomic: AbstractContextManager[object] = db.atomic(mode)
     return atomic
 
 

@@ -5,6 +5,7 @@ import time
 
 from peewee import (
     BigAutoField,
+    BigIntegerField,
     BlobField,
     BooleanField,
     CompositeKey,
@@ -130,7 +131,7 @@ class Job(Stored):
 
 
 class Item(Stored):
-    id = BigAutoField()
+    id = TextField(primary_key=True)  # its job's id, then its place in the job
     job = ForeignKeyField(Job, on_delete="CASCADE")
     job_id: str
     status = TextField(default="running")
@@ -142,12 +143,17 @@ class Task(Stored):
     """Background work that is still owed. Redis only tells a worker to look here."""
 
     id = BigAutoField()
+    workspace = ForeignKeyField(Workspace, on_delete="CASCADE")
     name = TextField()
     subject = TextField()
     lane = TextField()
+    turn = BigIntegerField()
     tries = IntegerField(default=0)
     held_until = DoubleField(default=0)
     created = DoubleField(default=time.time)
+
+    class Meta:
+        indexes = ((("lane", "turn"), False), (("workspace", "lane", "turn"), False))
 
 
 class Worker(Stored):

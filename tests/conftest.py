@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 from tests.deployment import Deployment
+from tests.postgres import Postgres
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples"
 
@@ -27,3 +28,9 @@ def server():
     redis = shutil.which("redis-server") or shutil.which("valkey-server")
     with Deployment(redis=bool(redis), ANSWERKEY_DAILY_TEST_LIMIT="100000") as deployment:
         yield deployment
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with Postgres() as started:
+        yield started

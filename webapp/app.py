@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from jobs import starting
-from jobs.settings import BadSetting, settings
-from webapp import api, errors, gateway, health, pages
+from jobs.settings import secret_key, settings
+from store import database
+from webapp import api, errors, gateway, health, pages, tracing
 from webapp.bodies import JsonProvider
 from world.reading import MOST_BYTES
 
@@ -15,11 +17,13 @@ ROOT = Path(__file__).resolve().parent.parent
 
 def create_app() -> Flask:
     starting.start()
-    if not settings().secret_key:
-        raise BadSetting("Set SECRET_KEY to a long random string.")
     app = Flask("answerkey", root_path=str(ROOT))
-    app.config.update(SECRET_KEY=settings().secret_key, MAX_CONTENT_LENGTH=MOST_BYTES + 2**20)
+    app.config.update(SECRET_KEY=secret_key(), MAX_CONTENT_LENGTH=MOST_BYTES + 2**20)
     app.json = JsonProvider(app)
+    hops = settings().proxies
+    app.wsgi_app = ProxyFix(app.wsgi_app, x_for=hops, x_proto=hops)  # type: ignore[method-assign]
+    tracing.install(app)
+    app.before_request(database.wake)
     errors.install(app)
     app.register_blueprint(health.blueprint)
     app.register_blueprint(api.blueprint)

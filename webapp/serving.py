@@ -3,5 +3,32 @@
 worker_class = "gthread"
 threads = 8
 timeout = 120  # a large import is read within its request
-graceful_timeout = 20
+graceful_timeout = 8  # hosts wait 10 s or more after SIGTERM
 control_socket_disable = True  # two servers would share the one in the user's home
+logconfig_dict = {
+    "version": 1,
+    "root": {},
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "handlers": {
+        "stdout": {
+            "class": "logging.StreamHandler",
+            "formatter": "plain",
+            "stream": "ext://sys.stdout",
+        }
+    },
+    "loggers": {
+        "gunicorn.error": {"level": "INFO", "handlers": ["stdout"], "propagate": False},
+        "gunicorn.access": {"level": "ERROR", "propagate": False},  # webapp.tracing logs requests
+    },
+}
+
+
+def on_starting(server: object) -> None:
+    """Stop here on a bad setting: in a worker, gunicorn would start another for ever."""
+    from jobs import settings, starting
+    from store import database
+
+    settings.secret_key()
+    starting.start()
+    starting.require_migrated()
+    database.reconnect()  # a connection must not cross the fork

@@ -2,6 +2,7 @@
 
 from peewee import (
     BigAutoField,
+    BigIntegerField,
     BlobField,
     BooleanField,
     CompositeKey,
@@ -108,7 +109,7 @@ class Job(Stored):
 
 
 class Item(Stored):
-    id = BigAutoField()
+    id = TextField(primary_key=True)
     job = ForeignKeyField(Job, on_delete="CASCADE")
     status = TextField()
     order = TextField()
@@ -117,12 +118,17 @@ class Item(Stored):
 
 class Task(Stored):
     id = BigAutoField()
+    workspace = ForeignKeyField(Workspace, on_delete="CASCADE")
     name = TextField()
     subject = TextField()
     lane = TextField()
+    turn = BigIntegerField()
     tries = IntegerField()
     held_until = DoubleField()
     created = DoubleField()
+
+    class Meta:
+        indexes = ((("lane", "turn"), False), (("workspace", "lane", "turn"), False))
 
 
 class Worker(Stored):

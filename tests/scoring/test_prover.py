@@ -55,6 +55,11 @@ UNSOUND = {
         ProofName.STABLE_KEY,
         "gives away",
     ),
+    "a format with a pattern": (
+        replace(SPEND, answer_format={**SPEND.answer_format, "patternProperties": {"(a+)+$": {}}}),
+        ProofName.STABLE_KEY,
+        "may not use patternProperties",
+    ),
     "a key outside the test's apps": (
         replace(HANDOVER, apps=("zendesk",)),
         ProofName.STABLE_KEY,

@@ -1,0 +1,101 @@
+"""The store keeps its promises on both databases."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from store import blobs, call_log, daily, database, models, tasks, transfer
+from store.database import db
+from store.models import Agent, Project, Run, Stored, Task, Workspace
+
+
+@pytest.fixture(autouse=True, params=["sqlite", "postgres"])
+def store(request, tmp_path):
+    sqlite = request.param == "sqlite"
+    url = (
+        f"sqlite:///{tmp_path}/a.db"
+        if sqlite
+        else request.getfixturevalue("postgres").new_database()
+    )
+    database.connect(url)
+    database.migrate()
+    for id in ("a", "b"):
+        Workspace.create(id=id, name=id)
+    Project.create(id="p", workspace="a", name="P", snapshot="s")
+    yield
+    db.close()
+
+
+def at_once(work, count=8):
+    def closing(number):
+        try:
+            return work(number)
+        finally:
+            db.close()
+
+    with ThreadPoolExecutor(count) as pool:
+        return list(pool.map(closing, range(count)))
+
+
+def new_run():
+    test = models.Test.create(
+        project="p", origin="o", version=1, words="", kind="", apps="", basis=""
+    )
+    agent = Agent.create(project="p", name="a", version="1")
+    blank = dict.fromkeys(("title", "label", "token", "list_key"), "")
+    return Run.create(project="p", test=test, version=1, agent=agent, deadline=0, **blank).id
+
+
+def test_the_migrations_make_exactly_what_the_models_declare():
+    assert not database.migrations_due()
+    for model in Stored.__subclasses__():
+        table = model._meta.table_name
+        made = {(column.name, column.null) for column in db.get_columns(table)}
+        assert made == {(field.column_name, field.null) for field in model._meta.sorted_fields}
+        indexes = {tuple(index.columns) for index in db.get_indexes(table)}
+        for names, _ in model._meta.indexes:
+            assert tuple(model._meta.fields[name].column_name for name in names) in indexes
+
+
+def test_a_backup_leaves_out_only_what_belongs_to_no_workspace():
+    left_out = set(Stored.__subclasses__()) - set(transfer.workspace_tables())
+    assert {model.__name__ for model in left_out} == {"Worker"}
+
+
+def test_one_of_many_workers_gets_a_task_until_its_lease_lapses():
+    tasks.add("a", "write", "x", "lane")
+    assert sum(task is not None for task in at_once(lambda _: tasks.claim_next("lane"))) == 1
+    Task.update(held_until=time.time() - 1).execute()
+    assert tasks.claim_next("lane").tries == 2
+
+
+def test_a_workspaces_backlog_does_not_starve_another():
+    for number in range(50):
+        tasks.add("a", "write", f"a{number}", "lane")
+    tasks.finish(tasks.claim_next("lane").id)
+    for number in range(2):
+        tasks.add("b", "write", f"b{number}", "lane")
+    assert [tasks.claim_next("lane").subject for _ in range(5)] == ["a1", "b0", "a2", "b1", "a3"]
+
+
+def test_the_daily_count_cannot_be_overshot():
+    assert sum(at_once(lambda _: daily.take("a", "2026-01-01", 3, limit=10))) == 3
+    assert [daily.used("a", day) for day in ("2026-01-01", "2026-01-02")] == [9, 0]
+
+
+def test_one_caller_gets_each_number_of_a_call_log_and_the_seal_ends_it():
+    run = new_run()
+    assert sum(at_once(lambda number: call_log.append(run, 1, "l", f"call {number}"))) == 1
+    assert call_log.seal(run, "l") == 1
+    assert not call_log.append(run, 2, "l", "late")
+    assert call_log.after(run, 1) == [call_log.SEAL]
+
+
+def test_deleting_a_project_deletes_all_that_it_held():
+    run = new_run()
+    call_log.append(run, 1, "l", "call")
+    blobs.put("p", {"digest": lambda: b"\0\xff"})
+    assert blobs.get("digest") == b"\0\xff"
+    Project.delete().execute()
+    assert [model for model in Stored.__subclasses__() if model.select().exists()] == [Workspace]
