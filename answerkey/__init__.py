@@ -1,6 +1,6 @@
 """The Python client for Answerkey. The types of what it returns are in `answerkey.shapes`."""
 
-from answerkey.client import Client
+from answerkey.client import Client, Run
 from answerkey.errors import (
     AnswerkeyError,
     Conflict,
@@ -22,6 +22,7 @@ __all__ = [
     "InvalidInput",
     "NotFound",
     "OverLimit",
+    "Run",
     "ServerError",
     "StillRunning",
     "Unauthorized",

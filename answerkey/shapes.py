@@ -177,3 +177,154 @@ class Version(TypedDict):
     cause: str
     created_at: str
     differences: list[Difference]
+
+
+class Started(TypedDict):
+    """All that an agent is told."""
+
+    id: str
+    label: str
+    prompt: str
+    kind: Kind
+    answer_format: dict[str, Json]
+    now: str
+    me: str | None
+    persona: str
+    policy: str
+    token: str
+    mcp_url: str
+    apps: dict[str, dict[str, str]]
+    expires_at: str
+
+
+class Tool(TypedDict):
+    name: str
+    description: str
+    inputSchema: dict[str, Json]
+
+
+class Ending(TypedDict, total=False):
+    answer: Json
+    usage: dict[str, Json] | None
+    void: str | None
+    timed_out: bool
+    interrupted: bool
+    output: str
+
+
+class Accepted(TypedDict):
+    id: str
+    status: str
+
+
+Row = TypedDict("Row", {"class": str, "text": str, "outcome": str, "detail": str})
+
+
+class RunSummary(TypedDict):
+    id: str
+    label: str
+    project: str
+    test: str
+    test_version: int
+    title: str
+    agent: str
+    batch: str | None
+    round: int
+    status: Literal["running", "scoring", "done"]
+    verdict: Literal["PASS", "PASS-WITH-NOTES", "FAIL", "VOID"] | None
+    call_count: int
+    seconds: float | None
+    tokens: int | None
+    cost: float | None
+
+
+class RunReport(RunSummary, Performance):
+    prompt: str
+    reason: str
+    rows: list[Row]
+    documents_served: int
+    output: str
+    terminal: str | None
+
+
+class Tally(TypedDict):
+    passed: int
+    measured: int
+
+
+class Rate(Tally):
+    total: int
+    pass_rate: float | None
+    interval: list[float] | None
+
+
+class Totals(Rate):
+    failed: int
+    void: int
+    missing: int
+    pass_k: dict[str, float]
+    calls: int
+    seconds: float
+    tokens: int | None
+    cost: float | None
+    usage_reported: int
+
+
+class Line(Tally):
+    test: str
+    title: str
+    runs: list[RunSummary | None]
+
+
+class Slot(TypedDict):
+    test: str
+    round: int
+
+
+class Batch(TypedDict):
+    id: str
+    project: str
+    agent: str
+    repeat: int
+    timeout: float
+    status: Literal["running", "incomplete", "done"]
+    summary: Totals
+    tests: list[Line]
+    pending: list[Slot]
+
+
+class BatchSummary(Tally):
+    id: str
+    agent: str
+    created_at: str
+    total: int
+
+
+class Gate(TypedDict):
+    green: bool
+    reasons: list[str]
+
+
+class Score(Rate):
+    agent: str
+
+
+class Paired(TypedDict):
+    test: str
+    title: str
+    movement: Literal["broke", "fixed", "flaky", "still_fails", "still_passes"]
+    before: Tally
+    after: Tally
+
+
+class Comparison(TypedDict):
+    before: Score
+    after: Score
+    tests: list[Paired]
+    fixed: list[str]
+    broke: list[str]
+    flaky: list[str]
+    left_out: int
+    p_value: float | None
+    significant: bool
+    conclusion: str

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
-from answerkey.cli import data, demo, env, output, task, workspace
+from answerkey.cli import data, demo, env, output, results, run, task, workspace
 from answerkey.errors import AnswerkeyError
 
 WRONG_USE, INTERRUPTED = 2, 130
@@ -15,6 +15,9 @@ WRONG_USE, INTERRUPTED = 2, 130
 
 class _Root(click.Group):
     """A user's mistake ends in a sentence and a status, never in a traceback."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # in the order that they are needed
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -47,6 +50,12 @@ def _fail(why: str) -> NoReturn:
         env.env,
         data.data,
         task.task,
+        run.run,
+        results.runs,
+        results.batch,
+        results.compare,
+        results.trend,
+        run.mcp_bridge,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )

@@ -19,19 +19,19 @@ def print_review(test: Test, review: Review) -> None:
     facts = [f"version {review['version']}", review["kind"], ", ".join(test["apps"])]
     facts += [f"written by {review['writer']}", *(f"#{tag}" for tag in test["tags"])]
     output.say((test["id"], "cyan"), " · ", state_of(test), (" · ".join(["", *facts]), "dim"))
-    _section("No longer holds", [review["broken"]])
-    _section("Request", [review["prompt"]])
-    _section("Asked by", [review["persona"]])
-    _section("Criteria", [review["criteria"]])
+    section("No longer holds", [review["broken"]])
+    section("Request", [review["prompt"]])
+    section("Asked by", [review["persona"]])
+    section("Criteria", [review["criteria"]])
     readings = [f"“{each['words']}”: {each['meaning']}" for each in review["readings"]]
-    _section("Expected outcome", [review["expected"], *review["left_open"]])
-    _section("How it was read", readings)
-    _section("Hard because", review["hard_because"])
-    _section("Faults", (f"{n}. {faults.told(f)}" for n, f in enumerate(review["faults"], 1)))
+    section("Expected outcome", [review["expected"], *review["left_open"]])
+    section("How it was read", readings)
+    section("Hard because", review["hard_because"])
+    section("Faults", (f"{n}. {faults.told(f)}" for n, f in enumerate(review["faults"], 1)))
     print_calls("The reference's calls", review["calls"])
     print_changes(review["changes"])
     print_answer(review["answer"])
-    _section("Near miss", [review["mistake"]])
+    section("Near miss", [review["mistake"]])
     output.heading("Proofs")
     for proof in review["proofs"]:
         mark = ("✓ ", "green") if proof["held"] else ("✗ ", "red")
@@ -61,7 +61,7 @@ def print_changes(changes: list[Change]) -> None:
 
 def print_answer(answer: object) -> None:
     if answer is not None:
-        _section("Answer", [answer if isinstance(answer, str) else output.compact(answer)])
+        section("Answer", [answer if isinstance(answer, str) else output.compact(answer)])
 
 
 def print_version(version: Version) -> None:
@@ -77,7 +77,7 @@ def print_version(version: Version) -> None:
                 output.say((f"{sign} {words}", style), indent=4)
 
 
-def _section(heading: str, paragraphs: Iterable[str | None]) -> None:
+def section(heading: str, paragraphs: Iterable[str | None]) -> None:
     if filled := [each for each in paragraphs if each]:
         output.heading(heading)
         for each in filled:

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import click
 
 from answerkey.cli import faults, files, output, reviews, writing
-from answerkey.cli.connecting import connect, json_option, project_named
+from answerkey.cli.connecting import connect, env_option, json_option, project_named
 from answerkey.client.authoring import State
 from answerkey.shapes import Kind
 
@@ -19,7 +19,7 @@ def task() -> None:
 
 
 @task.command()
-@click.option("--env", "project", metavar="PROJECT", required=True, help="The project.")
+@env_option
 @click.option("--search", metavar="WORDS", help="Only those that hold these words.")
 @click.option("--tag", metavar="T", help="Only those with this tag.")
 @click.option("--kind", type=click.Choice(get_args(Kind)), help="Only those of this kind.")

@@ -58,7 +58,7 @@ class Transport:
         if address is None:
             fix = "Start one with `answerkey serve`, or set ANSWERKEY_URL and ANSWERKEY_API_KEY."
             raise Unreachable("no_server", "No server is named, and none is running here.", fix)
-        self.url = address.url
+        self.url, self.api_key = address.url, address.key
         self._http = session(address.url, address.key, timeout)
 
     def __enter__(self) -> Self:
@@ -84,7 +84,7 @@ class Transport:
     def _send(self, shape: type[T], method: str, route: str, body: object = None, **how: Any) -> T:
         """`shape` names the reply's type; `str` asks for its text as it is."""
         if body is not None:
-            how |= {"content": json.dumps(body), "headers": {"Content-Type": "application/json"}}
+            how |= _as_json(body)
         response = self._request(method, f"{self.url}/api/v1{route}", **how)
         try:
             reply: Any = response.content.decode() if shape is str else response.json()
@@ -92,6 +92,10 @@ class Transport:
             raise self._foreign(response) from None
         found: T = reply
         return found
+
+    def _post_as(self, token: str, url: str, body: object) -> Any:
+        """With a run's token in place of the API key."""
+        return self._request("POST", url, **_as_json(body, Authorization=f"Bearer {token}")).json()
 
     def _each(self, shape: type[T], route: str, **query: object) -> Iterator[T]:
         cursor = None
@@ -116,8 +120,10 @@ class Transport:
 
     def _refusal(self, response: "httpx.Response") -> AnswerkeyError:
         try:
-            code, message, fix = (response.json()["error"][n] for n in ("code", "message", "fix"))
-        except (ValueError, KeyError, TypeError):
+            error = response.json()["error"]
+            error = {**error, **error.get("data", {})}  # where JSON-RPC puts the code and the fix
+            code, message, fix = error["code"], error["message"], error["fix"]
+        except (ValueError, KeyError, TypeError, AttributeError):
             return self._foreign(response)
         status, wait = response.status_code, response.headers.get("Retry-After", "")
         kind = BY_STATUS.get(status, ServerError if status >= 500 else AnswerkeyError)
@@ -128,6 +134,18 @@ class Transport:
         message = f"{self.url} answered with status {status}, and not as Answerkey does."
         fix = f"It points to {moved}; use that address." if moved else "Check the address."
         return ServerError("unexpected_reply", message, fix, status)
+
+
+def _as_json(body: object, **headers: str) -> dict[str, Any]:
+    content = json.dumps(body, default=_plain)
+    return {"content": content, "headers": {"Content-Type": "application/json", **headers}}
+
+
+def _plain(value: object) -> object:
+    """Answers often hold a Decimal, a date or a set."""
+    if isinstance(value, Mapping):
+        return dict(value)
+    return list(value) if isinstance(value, set | frozenset) else str(value)
 
 
 def watch(look: Callable[[], T], done: Callable[[T], bool], timeout: float | None) -> Iterator[T]:

@@ -1,0 +1,74 @@
+"""For pytest: a test that takes `answerkey_run` becomes a case for each of a project's tests."""
+
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack
+
+import pytest
+
+from answerkey.client import Client, Run
+from answerkey.errors import AnswerkeyError
+from answerkey.shapes import Test
+
+_FIXTURE = "answerkey_run"
+_SUITE = pytest.StashKey[tuple[Client, list[Test]]]()
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("answerkey")
+    group.addoption("--answerkey", metavar="PROJECT", help="Run the tests of this project.")
+    group.addoption("--answerkey-tag", metavar="T", help="Only those with this tag.")
+    group.addoption(
+        "--answerkey-agent", metavar="NAME@VERSION", default="pytest@0", help="The runs' agent."
+    )
+
+
+def pytest_sessionstart(session: pytest.Session) -> None:
+    config = session.config
+    if not (project := config.getoption("answerkey")):
+        return
+    from answerkey.local.reaching import project_named, reach
+
+    stack = ExitStack()
+    config.add_cleanup(stack.close)
+    try:
+        client, _ = stack.enter_context(reach(working=True))
+        found = project_named(client, project)
+        tests = list(client.tests(found, tag=config.getoption("answerkey_tag")))
+    except AnswerkeyError as error:
+        pytest.exit(f"Answerkey: {error}", returncode=2)
+    if not tests:
+        pytest.exit("Answerkey: the selection matches no test.", returncode=2)
+    config.stash[_SUITE] = client, tests
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    if _FIXTURE in metafunc.fixturenames and _SUITE in metafunc.config.stash:
+        _, tests = metafunc.config.stash[_SUITE]
+        names = [f"{test['id']} {test['title']}" for test in tests]
+        metafunc.parametrize(_FIXTURE, tests, ids=names, indirect=True)
+
+
+@pytest.fixture
+def answerkey_run(request: pytest.FixtureRequest) -> Iterator[Run]:
+    """A started run. Let your agent work on it; the case passes if the run does."""
+    if _SUITE not in request.config.stash:
+        pytest.skip("needs --answerkey PROJECT")
+    client, _ = request.config.stash[_SUITE]
+    test, agent = request.param, request.config.getoption("answerkey_agent")
+    with client.start_run(test["project"], test, agent) as run:
+        yield run
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """The verdict is checked here, not in the fixture, so that it is a failure, not an error."""
+    run = getattr(item, "funcargs", {}).get(_FIXTURE)
+    if not isinstance(run, Run):
+        return (yield)
+    with run:
+        yield
+    result = run.result()
+    if result["verdict"] in ("FAIL", "VOID"):
+        why = f"{result['verdict']}: {result['reason']}\nSee: answerkey runs show {run.id}"
+        pytest.fail(why, pytrace=False)
+    return None

@@ -1,0 +1,1 @@
+"""Runs an agent through a batch. The server grades; this only starts, stops and reports."""

@@ -1,0 +1,79 @@
+"""What a program is told through its environment and files, and what it leaves in them."""
+
+import json
+import os
+import sys
+from pathlib import Path
+
+from answerkey.client.runs import storable
+from answerkey.runner.batch import LONGEST_ANSWER
+from answerkey.shapes import Ending, Json, Started
+
+# Each of these leads to the answer keys.
+_WITHHELD = (
+    "ANSWERKEY_API_KEY",
+    "ANSWERKEY_HOME",
+    "ANSWERKEY_URL",
+    "DATABASE_URL",
+    "REDIS_URL",
+    "SECRET_KEY",
+)
+_SHORTEST_SOUGHT = 8  # a shorter key could be part of any value, by chance
+
+
+def brief(run: Started, folder: Path, api_key: str) -> dict[str, str]:
+    """Write the run's files to `folder`, and return the program's environment."""
+    run_file = folder / "run.json"
+    headers = {"Authorization": f"Bearer {run['token']}"}
+    over_http = {"type": "http", "url": run["mcp_url"], "headers": headers}
+    bridge = ["-P", "-m", "answerkey", "mcp-bridge", str(run_file)]
+    over_stdio = {"command": sys.executable, "args": bridge}
+    return {
+        **_inherited(api_key),
+        "ANSWERKEY_PROMPT": run["prompt"],
+        "ANSWERKEY_KIND": run["kind"],
+        "ANSWERKEY_ANSWER_FORMAT": json.dumps(run["answer_format"]),
+        "ANSWERKEY_RUN_FILE": _written(run_file, run),
+        "ANSWERKEY_MCP_CONFIG": _written(folder / "mcp.json", _config(over_http)),
+        "ANSWERKEY_MCP_STDIO_CONFIG": _written(folder / "mcp-stdio.json", _config(over_stdio)),
+        "ANSWERKEY_ANSWER_FILE": str(folder / "answer"),
+        "ANSWERKEY_USAGE_FILE": str(folder / "usage.json"),
+    }
+
+
+def left_in(folder: Path, token: str) -> Ending:
+    return {"answer": _read(folder / "answer", token), "usage": _read(folder / "usage.json", token)}
+
+
+def as_text(printed: bytes, token: str) -> str:
+    return storable(printed.decode("utf-8-sig", errors="replace")).replace(token, "[token]")
+
+
+def _inherited(api_key: str) -> dict[str, str]:
+    sought = len(api_key) >= _SHORTEST_SOUGHT
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _WITHHELD and not (sought and api_key in value)
+    }
+
+
+def _config(server: Json) -> Json:
+    return {"mcpServers": {"answerkey": server}}
+
+
+def _written(path: Path, value: Json) -> str:
+    path.write_text(json.dumps(value, indent=2), encoding="utf-8")
+    return str(path)
+
+
+def _read(path: Path, token: str) -> Json:
+    """JSON if it is that, else text; None if there is nothing."""
+    if not (path.is_file() and os.access(path, os.R_OK)):
+        return None
+    with path.open("rb") as file:
+        text = as_text(file.read(LONGEST_ANSWER), token).strip()
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text or None
