@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from difflib import SequenceMatcher, unified_diff
 from urllib.parse import quote, urlencode
@@ -21,7 +22,7 @@ _LINE_KINDS = {"+": "added", "-": "removed", "@": "gap", " ": "same"}
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     shown = (ago, moment, counted, listed, thousands, sentence, as_json, columns, python)
-    for each in (*shown, line_diff, word_diff):
+    for each in (*shown, options, line_diff, word_diff):
         app.add_template_filter(each)
     app.add_template_global(this_page)
 
@@ -54,6 +55,11 @@ def thousands(number: int) -> str:
 def sentence(name: str) -> str:
     """`line_items` is "Line items"."""
     return name[:1].upper() + name[1:].replace("_", " ")
+
+
+def options(names: Iterable[str]) -> list[tuple[str, str]]:
+    """For a select whose values are their own words."""
+    return [(name, name) for name in names]
 
 
 def as_json(value: Json, indent: int | None = None) -> str:

@@ -17,7 +17,7 @@ def typed() -> dict[str, str]:
     return {name: as_typed(text) for name, text in request.form.items()}
 
 
-def render(template: str, refusal: Refusal | None = None, **context: object) -> Response:
+def render(template: str, refusal: Refusal | None = None, /, **context: object) -> Response:
     """A page or a partial. With a refusal it has that status, and fields keep what was typed."""
     response = make_response(render_template(template, refusal=refusal, **context))
     if refusal:

@@ -1,0 +1,46 @@
+"""A project's exported tests as one zip, since a browser cannot save or send a folder."""
+
+import zlib
+from collections.abc import Mapping
+from io import BytesIO
+from typing import IO
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
+
+from jobs.exchanging import CODE, DETAILS
+from webapp.api.tests import MOST_IMPORT_BYTES
+from world.refusal import Refusal
+
+_FIX = "Choose a zip that Export made, or zip the folder that `task export` wrote."
+
+
+def pack(files: Mapping[str, str]) -> bytes:
+    content = BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for path, text in files.items():
+            archive.writestr(path, text)
+    return content.getvalue()
+
+
+def unpack(file: IO[bytes]) -> dict[str, str]:
+    """The tests' files by path. Nothing is written to disk, and other files are not opened."""
+    try:
+        archive = ZipFile(file)
+        ours = [m for m in archive.infolist() if m.filename.rpartition("/")[2] in (DETAILS, CODE)]
+        if sum(member.file_size for member in ours) > MOST_IMPORT_BYTES:
+            message = f"Its tests unpack to more than {MOST_IMPORT_BYTES // 2**20} MB."
+            raise Refusal("too_large", message, "Split it, and import the parts in turn.")
+        return {member.filename: _text(archive, member) for member in ours}
+    except (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError):
+        raise Refusal("invalid_file", "That file is not a zip that can be read.", _FIX) from None
+
+
+def _text(archive: ZipFile, member: ZipInfo) -> str:
+    # With any other method, `zipfile` unpacks without regard to the size that it is asked for.
+    if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
+        raise Refusal("invalid_file", f"{member.filename} is compressed in an unusual way.", _FIX)
+    try:
+        with archive.open(member) as content:
+            return content.read(member.file_size + 1).decode()
+    except UnicodeDecodeError:
+        message = f"{member.filename} is not UTF-8 text."
+        raise Refusal("invalid_file", message, "Save it as UTF-8, and import again.") from None

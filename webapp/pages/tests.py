@@ -1,0 +1,60 @@
+"""A project's tests: the list, and one test's page."""
+
+from flask import Blueprint, Response, url_for
+from flask.typing import ResponseReturnValue
+from htmx_flask import request
+
+from jobs import items, reviewing, suite
+from jobs.items import JobKind
+from jobs.projects import ProjectView
+from jobs.refusals import NotFound
+from jobs.suite import Filters, Listed
+from webapp.pages import forms
+from world.refusal import Refusal
+from world.values import Json
+
+blueprint = Blueprint("tests", __name__, url_prefix="/projects/<project>")
+
+RECENT_JOBS = 5
+
+
+@blueprint.get("")
+def listing(project: ProjectView, refusal: Refusal | None = None) -> Response:
+    found = {
+        "project": project,
+        "page": suite.listing(project, Filters.of(request.args)),
+        "summary": suite.summary(project),
+    }
+    if request.htmx:
+        return forms.render("tests/_found.html", **found)
+    jobs = items.listing(project).items[:RECENT_JOBS]
+    recheck = items.running(project, JobKind.RECHECK)
+    return forms.render("tests/list.html", refusal, jobs=jobs, recheck=recheck, **found)
+
+
+@blueprint.get("/tests/<test>")
+def show(project: ProjectView, test: Listed, refusal: Refusal | None = None) -> Response:
+    return forms.render(
+        "tests/show.html",
+        refusal,
+        project=project,
+        test=test,
+        review=reviewing.review(test, request.args.get("version", type=int)),
+        history=reviewing.history(test),
+    )
+
+
+@blueprint.get("/tests/<test>/versions/<int:version>/<any(reference, near_miss):by>/<int:number>")
+def call(
+    project: ProjectView, test: Listed, version: int, by: str, number: int
+) -> ResponseReturnValue:
+    review = reviewing.review(test, version)
+    calls = review.calls if by == "reference" else review.near_miss.calls
+    if not 0 < number <= len(calls):
+        raise NotFound("call", str(number))
+    back = address(test, version=version, _anchor=by)
+    return forms.render("call.html", project=project, call=calls[number - 1], back=back)
+
+
+def address(test: Listed, **more: Json) -> str:
+    return url_for("pages.tests.show", project=test.project, test=test.id, **more)
