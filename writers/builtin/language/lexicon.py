@@ -133,7 +133,7 @@ def _add_table(known: Phrases, table: Table, tables: dict[str, Table]) -> None:
         known.add((app + noun for noun in many), "NOUN", Noun(table.name, True))
     for field in table.fields:
         names = _names(table, field, tables)
-        names += [noun + name for noun in nouns for name in names]
+        names += [noun + name for noun in nouns for name in names if field.name != table.part_of]
         known.add(names, "FIELD", Attribute(table.name, field.name))
         known.add(map(_plural, names), "FIELD", Attribute(table.name, field.name, plural=True))
         known.add(_leads(field), "ROLE", Attribute(table.name, field.name))

@@ -205,7 +205,8 @@ def _as_role(context: Context, node: Node, attribute: Attribute) -> Iterator[Cal
         yield lambda _: Group(link, node, attribute.plural, role=role)
 
 
-def _of_attributes(node: Node, table: str, wanted: list[Token], _: Context) -> Group:
+def _of_attributes(node: Node, table: str, wanted: list[Token], context: Context) -> Group:
+    context.cost += "NOUN" in wanted[0].senses
     return Group(table, node, wanted=wanted)
 
 
