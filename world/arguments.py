@@ -5,7 +5,7 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated
 
-from pydantic import AfterValidator, Field, GetPydanticSchema, WithJsonSchema
+from pydantic import AfterValidator, BeforeValidator, Field, GetPydanticSchema, WithJsonSchema
 from pydantic_core import MISSING, core_schema
 
 from world.schema import Table
@@ -18,6 +18,15 @@ KEEP: Json = MISSING
 def changed(**values: Json) -> Record:
     """The arguments of an update that the caller did not leave out. Empty text is null."""
     return {name: None if new == "" else new for name, new in values.items() if new is not KEEP}
+
+
+def differing(record: Record, values: Record) -> Record:
+    """The values that would change a record. A list in another order would not."""
+
+    def same(old: Json, new: Json) -> bool:
+        return set(old) == set(new) if isinstance(new, list) else bool(old == new)
+
+    return {name: new for name, new in values.items() if not same(record[name], new)}
 
 
 def one_of(table: Table, field: str) -> Json:
@@ -44,6 +53,20 @@ def _address(text: str) -> str:
     return text
 
 
+def _mailbox(text: str) -> str:
+    # No dot is asked for: companies' own data has addresses such as ana@intranet.
+    if found := re.fullmatch(r"(?:[^<>]*<)?([^@\s<>,;]+@[^@\s<>,;]+)>?", text.strip()):
+        return found[1].lower()
+    raise ValueError("write an address such as name@example.com")
+
+
+def _mailboxes(given: Json) -> Json:
+    """Agents often give one address, or a header's text, where a list is asked for."""
+    if isinstance(given, str):
+        return [each for each in re.findall(r'(?:"[^"]*"|[^,;])+', given) if each.strip()]
+    return given
+
+
 def _filled(text: str) -> str:
     if not text.strip():
         raise ValueError("it cannot be empty")
@@ -56,6 +79,11 @@ def _distinct(tags: list[str] | None) -> list[str]:
 
 Filled = Annotated[str, AfterValidator(_filled)]
 Email = Annotated[str, AfterValidator(_address)]
+Address = Annotated[str, AfterValidator(_mailbox)]
+Addresses = Annotated[list[Address] | None, BeforeValidator(_mailboxes), AfterValidator(_distinct)]
+Moment = Annotated[
+    str, AfterValidator(lambda text: span(text)[0]), "An ISO time, in UTC unless it has a zone."
+]
 Tags = Annotated[
     list[Filled] | None, AfterValidator(_distinct), "All of its tags: they replace the old."
 ]

@@ -30,7 +30,10 @@ def app_of(snapshot: Snapshot, name: str) -> App:
     tables = tuple(
         rows.table for _, rows in sorted(snapshot.tables.items()) if rows.table.app == name
     )
-    return custom.app_for(tables) if custom.is_custom(tables[0]) else shipped()[name]
+    if custom.is_custom(tables[0]):
+        return custom.app_for(tables)
+    app = shipped()[name]
+    return app.fitted(tuple(snapshot.table(t.name) for t in app.tables)) if app.fitted else app
 
 
 def tools_of(snapshot: Snapshot, apps: Iterable[str]) -> dict[str, Tool]:

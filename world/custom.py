@@ -66,32 +66,32 @@ def _reads(table: Table) -> Iterable[Tool]:
         return show(copy, table.name, id)
 
     filters = {
-        f.name: (_argument(table, f, one=True), None) for f in fields if f.type is not Type.PROSE
+        f.name: (argument_for(table, f, one=True), None) for f in fields if f.type is not Type.PROSE
     }
     about = f"List {table.plural}. A filter matches the whole value, or one value of a list."
-    yield _tool(Verb.LIST, table, list_, about, filters | _PAGING)
+    yield table_tool(Verb.LIST, table, list_, about, filters | _PAGING)
     about = (
         f"Search {table.plural} by any word, or by `keyword:value`. Numbers and dates can be "
         f"compared, as in `keyword:>=2026-01-31`.\n\nKeywords: {', '.join(syntax.keywords)}.\n"
         'Also "phrases", a trailing *, AND, OR, NOT and brackets.'
     )
-    yield _tool(Verb.SEARCH, table, search, about, {"query": (str, _REQUIRED)} | _PAGING)
-    yield _tool(Verb.GET, table, get, f"Get one {table.noun}.", _ID)
+    yield table_tool(Verb.SEARCH, table, search, about, {"query": (str, _REQUIRED)} | _PAGING)
+    yield table_tool(Verb.GET, table, get, f"Get one {table.noun}.", _ID)
 
 
 def _writes(table: Table, tables: tuple[Table, ...]) -> Iterable[Tool]:
-    settable = {field.name: _argument(table, field) for field in table.fields[1:]}
+    settable = {field.name: argument_for(table, field) for field in table.fields[1:]}
 
     def create(copy: Copy, /, **values: Json) -> Record:
         given = {name: new for name, new in changed(**values).items() if new not in (None, [])}
         if not given:
             message = f"A new {table.noun} cannot be empty."
             raise Refusal("invalid_arguments", message, f"Give its {listed(settable, 'or')}.")
-        return copy.create(table.name, _checked(copy, table, given))
+        return copy.create(table.name, checked(copy, table, given))
 
     def update(copy: Copy, /, id: str, **values: Json) -> Record:
         copy.need(table.name, id)
-        return copy.update(table.name, id, _checked(copy, table, changed(**values), id))
+        return copy.update(table.name, id, checked(copy, table, changed(**values), id))
 
     def delete(copy: Copy, id: str) -> Record:
         record = copy.need(table.name, id)
@@ -100,15 +100,19 @@ def _writes(table: Table, tables: tuple[Table, ...]) -> Iterable[Tool]:
         return record
 
     arguments = {name: (kind, None) for name, kind in settable.items()}
-    yield _tool(Verb.CREATE, table, create, f"Create one {table.noun}.", arguments)
+    yield table_tool(Verb.CREATE, table, create, f"Create one {table.noun}.", arguments)
     about = f"Change one {table.noun}. A field that is left out is kept; null empties it."
-    yield _tool(
+    yield table_tool(
         Verb.UPDATE, table, update, about, _ID | {n: (k, KEEP) for n, k in settable.items()}
     )
-    yield _tool(Verb.DELETE, table, delete, f"Delete one {table.noun} that nothing links to.", _ID)
+    yield table_tool(
+        Verb.DELETE, table, delete, f"Delete one {table.noun} that nothing links to.", _ID
+    )
 
 
-def _tool(verb: Verb, table: Table, function: Json, about: str, arguments: dict[str, Json]) -> Tool:
+def table_tool(
+    verb: Verb, table: Table, function: Json, about: str, arguments: dict[str, Json]
+) -> Tool:
     """Give a function the signature and docstring that it would have if written for this table."""
     keyword = inspect.Parameter.KEYWORD_ONLY
     parameters = [inspect.Parameter("_copy", inspect.Parameter.POSITIONAL_ONLY)]
@@ -119,7 +123,7 @@ def _tool(verb: Verb, table: Table, function: Json, about: str, arguments: dict[
     return Tool(f"{table.app}_{verb}_{noun.replace(' ', '_')}", verb, table.name, function)
 
 
-def _argument(table: Table, field: Field, one: bool = False) -> Json:
+def argument_for(table: Table, field: Field, one: bool = False) -> Json:
     kind = (
         Annotated[str, one_of(table, field.name)] if field.choices else _TYPES.get(field.type, str)
     )
@@ -131,7 +135,7 @@ def _argument(table: Table, field: Field, one: bool = False) -> Json:
     return kind if field.type is Type.TIME else kind | None
 
 
-def _checked(copy: Copy, table: Table, values: Record, id: str | None = None) -> Record:
+def checked(copy: Copy, table: Table, values: Record, id: str | None = None) -> Record:
     whole = {
         name: table.by_name[name].blank() if new is None else new for name, new in values.items()
     }

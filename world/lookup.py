@@ -18,10 +18,16 @@ def fitting(
     if not found:
         # A name given as an id must not read as "there are none".
         check_links(copy, table, where)
+    return within(found, "created_at", since, until)
+
+
+def within(
+    records: Sequence[Record], field: str, since: str | None, until: str | None
+) -> Sequence[Record]:
+    """The records whose time or date is in a range. Either end may be left open."""
     if since is None and until is None:
-        return found
-    dated = (record for record in found if record["created_at"])
-    return [r for r in dated if (since or "") <= r["created_at"] <= (until or r["created_at"])]
+        return records
+    return [r for r in records if r[field] and (since or "") <= r[field] <= (until or r[field])]
 
 
 def check_links(copy: Copy, table: Table, values: Record) -> None:

@@ -52,7 +52,7 @@ def _learned(table: Table) -> Record:
     """What the code does not declare: some fields of a shipped table, or all of a custom one."""
     if custom.is_custom(table):
         return {"custom": _TABLE.dump_python(table, mode="json", exclude_defaults=True)}
-    learned = tuple(field for field in table.fields if field.learned)
+    learned = tuple(field for field in table.fields if field.learned or field.picklist)
     return {"learned": _FIELDS.dump_python(learned, mode="json", exclude_defaults=True)}
 
 
@@ -60,4 +60,5 @@ def _declared(name: str, part: Record) -> Table:
     if "custom" in part:
         return _TABLE.validate_python(part["custom"])
     table = next(t for t in catalog.shipped()[name.partition(".")[0]].tables if t.name == name)
-    return replace(table, fields=table.fields + _FIELDS.validate_python(part["learned"]))
+    learned = {field.name: field for field in _FIELDS.validate_python(part["learned"])}
+    return replace(table, fields=tuple((table.by_name | learned).values()))

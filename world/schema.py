@@ -37,6 +37,8 @@ class Field:
     default: str | int | bool | None = None
     learned: bool = False
     """It came from a column of a user's file, not from the app's declaration."""
+    picklist: bool = False
+    """Each team has its own choices, which its files give. Those declared are the vendor's."""
 
     @property
     def title(self) -> str:

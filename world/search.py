@@ -43,12 +43,12 @@ class Syntax:
     connectives: bool = False
     """It has AND, OR, NOT and brackets. Without them, a keyword given twice means either value."""
 
-    def search(self, copy: Copy, query: str) -> list[Record]:
+    def search(self, copy: Copy, query: str, among: Iterable[Record] | None = None) -> list[Record]:
         tokens = tokenize(query)
         test = self._every(copy, tokens) if self.connectives else self._flat(copy, tokens)
         if tokens:
             raise invalid("A bracket is closed that was never opened.", "Remove it.")
-        return [record for record in copy.rows(self.table.name) if test(record)]
+        return list(filter(test, copy.rows(self.table.name) if among is None else among))
 
     def _flat(self, copy: Copy, tokens: list[Term | str]) -> Test:
         if marks := [token for token in tokens if isinstance(token, str) and token != "-"]:

@@ -22,6 +22,11 @@ class Snapshot:
     def apps(self) -> tuple[str, ...]:
         return tuple(sorted({rows.table.app for rows in self.tables.values()}))
 
+    @property
+    def my_address(self) -> str:
+        """`me` as records hold addresses, or empty."""
+        return (self.me or "").lower()
+
     def rows(self, table: str) -> Rows:
         try:
             return self.tables[table]

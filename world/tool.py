@@ -7,6 +7,8 @@ The prover and the built-in writer work on any app because every tool keeps to t
 - LIST and SEARCH tools return `{"items", "next"}` and take `cursor` and `limit`. A LIST tool
   returns every record that fits its filters, with all of its table's fields.
 - A write returns the record that it wrote.
+- The first tool of each verb and table is the plain one. Later ones may take and return more.
+- A plain LIST tool takes a range of a time as `FIELD_min` and `FIELD_max`, both included.
 """
 
 import inspect
@@ -100,6 +102,8 @@ class App:
     title: str
     tables: tuple[Table, ...]
     tools: tuple[Tool, ...]
+    fitted: Callable[[tuple[Table, ...]], "App"] | None = None
+    """For an app whose tools take a team's own fields: the app, given its tables as they are."""
 
 
 def tool(verb: Verb, table: Table) -> Callable[[Callable[..., Record]], Tool]:

@@ -1,0 +1,7 @@
+"""Gmail."""
+
+from world.apps.gmail import filing, reads, sending
+from world.apps.gmail.tables import TABLES
+from world.tool import App, tools_in
+
+APP = App("gmail", "Gmail", TABLES, tools_in(reads, sending, filing))

@@ -1,0 +1,102 @@
+"""What an agent can read in Gmail."""
+
+from collections.abc import Sequence
+from typing import Annotated
+
+from world.apps.gmail.labels import as_shown
+from world.apps.gmail.search import search
+from world.apps.gmail.tables import LABELS, MESSAGES
+from world.arguments import Address, Since, Until, one_of
+from world.copy import Copy
+from world.lookup import fitting
+from world.serving import Cursor, page, page_size, serve, show
+from world.tool import Verb, tool
+from world.trash import held
+from world.values import Record
+
+Limit = Annotated[int, page_size(500)]
+Folder = Annotated[str, one_of(MESSAGES, "folder")]
+Everywhere = Annotated[bool, "Search spam and trash too."]
+
+
+@tool(Verb.LIST, MESSAGES)
+def list_messages(
+    copy: Copy,
+    sender: Address | None = None,
+    to: Address | None = None,
+    cc: Address | None = None,
+    subject: str | None = None,
+    folder: Folder | None = None,
+    unread: bool | None = None,
+    starred: bool | None = None,
+    important: bool | None = None,
+    labels: Annotated[str | None, "The name of one label that it has."] = None,
+    thread_id: str | None = None,
+    replies_to: str | None = None,
+    forwards: str | None = None,
+    created_at_min: Since = None,
+    created_at_max: Until = None,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Record:
+    """List emails, newest first. A filter matches the whole value, in any case."""
+    filters: Record = {"sender": sender, "to": to, "cc": cc, "subject": subject, "folder": folder}
+    filters |= {"unread": unread, "starred": starred, "important": important, "labels": labels}
+    filters |= {"thread_id": thread_id, "replies_to": replies_to, "forwards": forwards}
+    found = fitting(copy, MESSAGES, created_at_min, created_at_max, **filters)
+    return _newest_first(copy, found, cursor, limit)
+
+
+@tool(Verb.SEARCH, MESSAGES)
+def search_messages(
+    copy: Copy,
+    query: str,
+    include_spam_trash: Everywhere = False,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Record:
+    """Search emails, newest first, as in `from:maria subject:(late parcel) after:2026/01/31`.
+
+    Operators: from, to, cc, bcc (an address, a name or me); subject; label; in (inbox, sent, spam,
+    trash, anywhere); is (read, unread, starred, important); has:attachment; filename; after and
+    before (midnight, UTC); newer_than and older_than (2d, 3m, 1y); "phrases", OR, {}, - and ().
+    """
+    return _newest_first(copy, search(copy, query, include_spam_trash), cursor, limit)
+
+
+@tool(Verb.SEARCH, MESSAGES)
+def search_threads(
+    copy: Copy,
+    query: str,
+    include_spam_trash: Everywhere = False,
+    cursor: Cursor = None,
+    limit: Limit = 50,
+) -> Record:
+    """Search as for emails, but give only the newest match of each thread."""
+    found = sorted(search(copy, query, include_spam_trash), key=lambda it: it["created_at"] or "")
+    newest = {message["thread_id"] or message["id"]: message for message in found}
+    return _newest_first(copy, list(newest.values()), cursor, limit)
+
+
+@tool(Verb.GET, MESSAGES)
+def get_message(copy: Copy, id: str) -> Record:
+    """Get one email. This does not mark it as read."""
+    return serve(copy, MESSAGES.name, [as_shown(copy, held(copy, MESSAGES.name, id))])[0]
+
+
+@tool(Verb.LIST, LABELS)
+def list_labels(
+    copy: Copy, name: str | None = None, cursor: Cursor = None, limit: Limit = 500
+) -> Record:
+    """List the labels that you made. Gmail's own are an email's folder and flags."""
+    return page(copy, LABELS.name, fitting(copy, LABELS, name=name), cursor, limit)
+
+
+@tool(Verb.GET, LABELS)
+def get_label(copy: Copy, id: str) -> Record:
+    """Get one label."""
+    return show(copy, LABELS.name, id)
+
+
+def _newest_first(copy: Copy, found: Sequence[Record], cursor: str | None, limit: int) -> Record:
+    return page(copy, MESSAGES.name, found, cursor, limit, by="created_at", descending=True)

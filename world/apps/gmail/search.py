@@ -1,0 +1,173 @@
+"""Gmail's search operators."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from dateutil.relativedelta import relativedelta
+
+from world.apps.gmail.labels import FLAGS, SYSTEM, as_shown, is_mine, label_ids
+from world.apps.gmail.quoting import rfc822_id
+from world.apps.gmail.tables import LABELS, MESSAGES
+from world.copy import Copy
+from world.keywords import named, words
+from world.search import Keyword, Syntax, Term, Test, invalid, mentions, tokenize, unsupported
+from world.trash import trashed
+from world.values import Record, fold, listed, stamp
+
+_GROUP = re.compile(r'"[^"]*"|\b(?P<keyword>\w+):\((?P<every>[^()]*)\)|\{(?P<any>[^{}]*)\}')
+_ITEM = re.compile(r'(-?)((?:"[^"]*"|[^\s"])+)')
+_DAY = re.compile(r"[0-9]{1,4}[-/][0-9]{1,2}[-/][0-9]{1,4}")
+_WIDENS = {(key, where) for key in ("in", "label") for where in ("trash", "spam", "anywhere")}
+
+
+def search(copy: Copy, query: str, everywhere: bool = False) -> list[Record]:
+    """Spam and trash are searched only when they are asked for."""
+    plain = _GROUP.sub(_spell_out, query)
+    terms = [each for each in tokenize(plain) if isinstance(each, Term)] if plain.strip() else []
+    for term in terms:
+        if not term.quoted and (term.value == "AROUND" or re.search(r"^\+|[{}]", term.value)):
+            fix = 'Use words, "phrases", OR, - and one level of {} or keyword:().'
+            raise unsupported(f"This search has no {term.value!r}.", fix)
+    among = list(copy.rows(MESSAGES.name))
+    if everywhere or any((term.keyword, fold(term.value)) in _WIDENS for term in terms):
+        among += [as_shown(copy, each) for each in trashed(copy, MESSAGES.name).values()]
+    else:
+        among = [message for message in among if message["folder"] != "spam"]
+    return _SYNTAX.search(copy, plain, among) if plain.strip() else among
+
+
+def _spell_out(group: re.Match[str]) -> str:
+    """`{a b}` is `(a OR b)`, and `subject:(a b)` is `(subject:a subject:b)`."""
+    if group["any"] is not None:
+        items = [no + item for no, item in _ITEM.findall(group["any"]) if item != "OR"]
+        return f"({' OR '.join(items)})"
+    if group["keyword"]:
+        items = [
+            item if item in ("OR", "AND") else f"{no}{group['keyword']}:{item}"
+            for no, item in _ITEM.findall(group["every"])
+        ]
+        return f"({' '.join(items)})"
+    return group[0]
+
+
+def _plain(keyword: Keyword) -> Keyword:
+    def build(copy: Copy, term: Term) -> Test:
+        if term.operator != "=":
+            message = f"{term.keyword} cannot be compared with {term.operator}."
+            raise unsupported(message, f"Write {term.keyword}:value.")
+        return keyword(copy, term)
+
+    return build
+
+
+def _person(*fields: str) -> Keyword:
+    """`me`, an address, or words of an address or of the name that its owner signs with."""
+
+    def build(copy: Copy, term: Term) -> Test:
+        wanted = (copy.snapshot.me or "me") if fold(term.value) == "me" else term.value.strip("<>")
+        holds = mentions(replace(term, value=wanted, quoted="*" not in wanted))
+        signed = {m["sender"] for m in copy.rows(MESSAGES.name) if holds(m["sender_name"])}
+
+        def fits(address: str) -> bool:
+            if "@" in wanted[1:] and "." in wanted.partition("@")[2]:
+                return fold(address) == fold(wanted)
+            return address in signed or holds(address) or holds(re.sub(r"[._-]", " ", address))
+
+        return lambda message: any(map(fits, _addresses(message, *fields)))
+
+    return build
+
+
+def _addresses(message: Record, *fields: str) -> list[str]:
+    lists = ([message[name]] if name == "sender" else message[name] for name in fields)
+    return [address for each in lists for address in each if address]
+
+
+def _label(copy: Copy, term: Term) -> Test:
+    def dashed(name: str) -> str:
+        return re.sub(r"[ /]", "-", fold(name))
+
+    wanted = dashed(term.value)
+    if wanted in ("anywhere", "all", "archive"):
+        return lambda message: wanted != "archive" or message["folder"] == "archive"
+    ids = {id.lower(): id for id in SYSTEM} | {"drafts": "DRAFT"}
+    ids |= {dashed(each[k]): each["id"] for each in copy.rows(LABELS.name) for k in ("name", "id")}
+    if wanted not in ids:
+        raise invalid(f"There is no label {term.value!r}.", f"Use {listed(ids, 'or')}.")
+    return lambda message: ids[wanted] in label_ids(copy, message)
+
+
+def _is(copy: Copy, term: Term) -> Test:
+    tests: dict[str, Test] = {flag: _having(flag) for flag in FLAGS.values()}
+    tests |= {"read": lambda it: not it["unread"], "sent": lambda it: is_mine(copy, it)}
+    return named(tests)(copy, term)
+
+
+def _having(field: str) -> Test:
+    return lambda message: bool(message[field])
+
+
+def _day(copy: Copy, text: str) -> datetime:
+    if _DAY.fullmatch(text):
+        form = "%Y/%m/%d" if text[:4].isdigit() else "%m/%d/%Y"
+        return datetime.strptime(text.replace("-", "/"), form).replace(tzinfo=UTC)
+    if re.fullmatch(r"[0-9]{9,11}", text):
+        return datetime.fromtimestamp(int(text), UTC)
+    raise ValueError(text)
+
+
+def _ago(copy: Copy, text: str) -> datetime:
+    if not (age := re.fullmatch(r"([0-9]{1,4})([hdmy])", text.lower())):
+        raise ValueError(text)
+    hours, days, months, years = (int(age[1]) * (age[2] == unit) for unit in "hdmy")
+    back = relativedelta(hours=hours, days=days, months=months, years=years)
+    return datetime.fromisoformat(copy.now) - back
+
+
+def _bound(read: Callable[[Copy, str], datetime], after: bool) -> Keyword:
+    """A date means its first second, so `after:` takes that day in and `before:` leaves it out."""
+
+    def build(copy: Copy, term: Term) -> Test:
+        try:
+            moment = stamp(read(copy, term.value))
+        except (ValueError, OverflowError):
+            fix = f"Write it as {'2026/03/13' if read is _day else '2d, 3m or 1y'}."
+            raise invalid(f"{term.value!r} is not a time for {term.keyword}.", fix) from None
+        return lambda it: bool(it["created_at"]) and (it["created_at"] >= moment) == after
+
+    return build
+
+
+def _text(copy: Copy, message: Record) -> list[str | None]:
+    worded = [message[name] for name in ("subject", "body", "quoted", "sender_name")]
+    return [*worded, *_addresses(message, "sender", "to", "cc", "bcc"), *message["attachments"]]
+
+
+_KEYWORDS: dict[str, Keyword] = {
+    "from": _person("sender"),
+    "to": _person("to", "cc", "bcc"),
+    "cc": _person("cc"),
+    "bcc": _person("bcc"),
+    "subject": words("subject"),
+    "label": _label,
+    "in": _label,
+    "is": _is,
+    "has": named(
+        {
+            "attachment": _having("attachments"),
+            "userlabels": _having("labels"),
+            "nouserlabels": lambda message: not message["labels"],
+        }
+    ),
+    "filename": lambda _, term: lambda it: any(map(mentions(term), it["attachments"])),
+    "rfc822msgid": lambda _, term: lambda it: rfc822_id(it) == f"<{term.value.strip('<>')}>",
+    "after": _bound(_day, after=True),
+    "newer": _bound(_day, after=True),
+    "before": _bound(_day, after=False),
+    "older": _bound(_day, after=False),
+    "newer_than": _bound(_ago, after=True),
+    "older_than": _bound(_ago, after=False),
+}
+_SYNTAX = Syntax(MESSAGES, _text, {n: _plain(k) for n, k in _KEYWORDS.items()}, connectives=True)

@@ -1,0 +1,66 @@
+"""A page of a SOQL query's results, in Salesforce's shape."""
+
+import re
+
+from world.apps.salesforce.api import object_name
+from world.apps.salesforce.soql.grammar import parse
+from world.apps.salesforce.soql.query import Query
+from world.apps.salesforce.soql.values import NUMERIC, Group
+from world.copy import Copy
+from world.refusal import Refusal
+from world.schema import Table
+from world.serving import serve
+from world.values import Record
+
+
+def run(copy: Copy, text: str, cursor: str | None, limit: int) -> Record:
+    """Run SOQL, as in `SELECT Name, Owner.Email FROM Opportunity WHERE CloseDate = THIS_MONTH`.
+
+    It has parent fields; AND, OR, NOT, IN (a list or a subquery) and LIKE; dates and date literals;
+    COUNT, SUM, AVG, MIN and MAX with GROUP BY and HAVING; ORDER BY, LIMIT and OFFSET. `total`
+    counts the rows, and `numeric` names the fields that are numbers, though written as text.
+    """
+    written, start = _place(copy, cursor)
+    # Like Salesforce's query locator, later pages are of the data as the first page saw it.
+    seen = copy if written == len(copy.writes) else Copy(copy.snapshot, copy.writes[:written])
+    query = Query(seen, parse(text))
+    rows = query.rows()
+    end = len(rows) if query.only_counts else start + min(limit, copy.page_limit or limit)
+    serve(copy, query.scope.table.name, [record for row in rows[start:end] for record in row])
+    return {
+        "items": [] if query.only_counts else [_item(copy, query, row) for row in rows[start:end]],
+        "next": f"{written}-{end}" if end < len(rows) else None,
+        "total": len(rows),
+        "numeric": [name for name, each in query.columns.items() if each.field.type in NUMERIC],
+    }
+
+
+def _place(copy: Copy, cursor: str | None) -> tuple[int, int]:
+    if cursor is None:
+        return len(copy.writes), 0
+    if found := re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", cursor):
+        return int(found[1]), int(found[2])
+    fix = "Pass the `next` of the page before, or leave it out to start again."
+    raise Refusal("invalid_cursor", f"{cursor!r} is not a cursor of this query.", fix)
+
+
+def _item(copy: Copy, query: Query, row: Group) -> Record:
+    if query.grouped:
+        cells = {name: value.of(row) for name, value in query.columns.items()}
+        return {"attributes": {"type": "AggregateResult"}, **cells}
+    item = _attributes(query.scope.table, row[0])
+    for name, value in query.columns.items():
+        *steps, last = name.split(".")
+        holder = item
+        for depth, (step, link) in enumerate(zip(steps, value.links, strict=True), 1):
+            parent = query.scope.parent(row[0], value.links[:depth])
+            if step not in holder:
+                holder[step] = parent and _attributes(copy.snapshot.table(link.link), parent)
+                serve(copy, link.link, [parent] if parent else [])
+            holder = holder[step] or {}
+        holder[last] = value.of(row)
+    return item
+
+
+def _attributes(table: Table, record: Record) -> Record:
+    return {"attributes": {"type": object_name(table), "id": record["id"]}}
