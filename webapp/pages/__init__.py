@@ -3,11 +3,28 @@
 from flask import Blueprint, Flask
 from htmx_flask import Htmx
 
-from webapp.pages import filters, headers, projects, session
+from webapp.pages import (
+    batches,
+    comparisons,
+    data,
+    edits,
+    filters,
+    headers,
+    imports,
+    jobs,
+    projects,
+    requests,
+    runs,
+    session,
+    settings,
+    tests,
+)
 
 blueprint = Blueprint("pages", __name__)
 blueprint.before_request(session.require)
-for noun in (projects,):
+for noun in (projects, tests, edits, requests, jobs, data, imports, settings):
+    blueprint.register_blueprint(noun.blueprint)
+for noun in (runs, batches, comparisons):
     blueprint.register_blueprint(noun.blueprint)
 
 
