@@ -1,0 +1,1 @@
+"""Drives an agent that speaks the Agent Client Protocol to one typed terminal."""

@@ -1,0 +1,111 @@
+"""A small language model that chooses each step. A grammar keeps what it writes well formed."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from kernel.agents.apps import Message
+
+FINISH = "finish"
+_CONTEXT_TOKENS = 8192
+_LONGEST_STEP_TOKENS = 200
+_LONGEST_RESULT = 1200
+_TEMPERATURE = 0.2
+
+_BRIEF = """\
+You carry out a request by calling tools, one at a time, each as a JSON object. \
+Give only the arguments that the request calls for. When the request is done, call finish.
+
+The tools:
+"""
+
+# A model this small follows examples far better than instructions. No app has these tools.
+_EXAMPLES: tuple[tuple[str, str, Message, Message, Any], ...] = (
+    (
+        "What is the format of book 31?",
+        "library_get_book",
+        {"id": "31"},
+        {"id": "31", "title": "Dune", "shelf": "B", "format": "paperback", "pages": 412},
+        {"format": "paperback"},
+    ),
+    (
+        "Set the shelf of book 58 to C.",
+        "library_update_book",
+        {"id": "58", "shelf": "C"},
+        {"id": "58", "title": "Emma", "shelf": "C", "format": "hardback", "pages": 474},
+        "Book 58 is now on shelf C.",
+    ),
+    (
+        "What is the title of book 7?",
+        "library_get_book",
+        {"id": "7"},
+        {"id": "7", "title": "Ulysses", "shelf": "A", "format": "hardback", "pages": 730},
+        {"title": "Ulysses"},
+    ),
+    (
+        "Mark book 12 as lost.",
+        "library_update_book",
+        {"id": "12", "state": "lost"},
+        {"id": "12", "title": "Beloved", "shelf": "A", "state": "lost", "pages": 324},
+        "Book 12 is now marked as lost.",
+    ),
+)
+
+
+class Model:
+    def __init__(self, weights: Path, seed: int) -> None:
+        from llama_cpp import Llama
+
+        threads = os.cpu_count() or 1
+        self._llama = Llama(
+            str(weights), n_ctx=_CONTEXT_TOKENS, seed=seed, n_threads=threads, verbose=False
+        )
+        self._seed = seed
+        self._chat: list[Any] = []
+        self._steps: list[Message] = []
+        self.read = self.written = 0
+
+    def begin(self, tools: list[Message], request: str, answer_format: Message) -> None:
+        listed = (f"{t['name']}: {t['description'].partition('.')[0]}." for t in tools)
+        self._chat = [{"role": "system", "content": _BRIEF + "\n".join(listed)}]
+        for asked, tool, arguments, result, answer in _EXAMPLES:
+            self.hear(asked)
+            self._say(json.dumps({"tool": tool, "arguments": arguments}))
+            self.hear_result(json.dumps(result, separators=(",", ":")))
+            self._say(json.dumps({"tool": FINISH, "arguments": answer}))
+        self.hear(request)
+        self._steps = [_step(tool["name"], tool["inputSchema"]) for tool in tools]
+        self._finish = _step(FINISH, answer_format)
+
+    def hear(self, text: str) -> None:
+        self._chat.append({"role": "user", "content": text})
+
+    def hear_result(self, result: str) -> None:
+        self.hear(f"Result: {result[:_LONGEST_RESULT]}")
+
+    def choose(self, may_finish: bool) -> Message | None:
+        """A tool and its arguments. None if it ran on until it was cut off."""
+        steps = [*self._steps, self._finish] if may_finish else self._steps
+        reply: Any = self._llama.create_chat_completion(
+            self._chat,
+            response_format={"type": "json_object", "schema": {"anyOf": steps}},
+            temperature=_TEMPERATURE,
+            seed=self._seed,
+            max_tokens=_LONGEST_STEP_TOKENS,
+        )
+        self.read += reply["usage"]["prompt_tokens"]
+        self.written += reply["usage"]["completion_tokens"]
+        self._say(text := reply["choices"][0]["message"]["content"])
+        try:
+            return dict(json.loads(text, strict=False))
+        except ValueError:
+            return None
+
+    def _say(self, text: str) -> None:
+        self._chat.append({"role": "assistant", "content": text})
+
+
+def _step(tool: str, arguments: Message) -> Message:
+    fields = {"tool": {"const": tool}, "arguments": arguments}
+    return {"type": "object", "properties": fields, "required": list(fields)}
