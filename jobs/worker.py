@@ -23,6 +23,7 @@ from jobs import (
     rechecking,
     running,
     starting,
+    suggesting,
     writing,
 )
 from jobs.items import AlreadyEnded
@@ -49,6 +50,7 @@ class Duty:
 
 DUTIES = {
     "write": Duty(writing.perform, items.give_up),
+    "suggest": Duty(suggesting.perform, suggesting.give_up),
     "edit": Duty(editing.perform, items.give_up),
     "recheck": Duty(rechecking.perform, items.give_up),
     "import": Duty(exchanging.perform, items.give_up),

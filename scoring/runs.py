@@ -17,12 +17,14 @@ class Circumstances:
     timed_out: bool = False
     void: str | None = None
     """Why whoever ran the agent says that it was not the agent's doing."""
+    broken: tuple[str, ...] = ()
+    """The loop's invariants that did not hold. Any one fails the run."""
 
 
 def score(grader: Grader, attempt: Attempt, circumstances: Circumstances) -> Sheet:
     if why := _unmeasured(attempt, circumstances):
         return Sheet.void(MEASURED, why)
-    rows = grader.grade(attempt).rows
+    rows = (*map(_unheld, circumstances.broken), *grader.grade(attempt).rows)
     if circumstances.timed_out:
         late = Row(
             RowClass.REQUIRED,
@@ -32,6 +34,11 @@ def score(grader: Grader, attempt: Attempt, circumstances: Circumstances) -> She
         )
         return Sheet((late, *rows))
     return Sheet(rows)
+
+
+def _unheld(invariant: str) -> Row:
+    found = "This invariant of the loop did not hold."
+    return Row(RowClass.REQUIRED, invariant, Outcome.MISSED, found=found)
 
 
 def _unmeasured(attempt: Attempt, circumstances: Circumstances) -> str | None:

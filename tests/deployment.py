@@ -45,6 +45,7 @@ def until(condition, seconds=90):
 
 class Deployment:
     key = "test-key-0123456789"
+    redis_options = ""
 
     def __init__(self, redis=True, workers=1, **settings):
         self.redis_program = shutil.which("redis-server") or shutil.which("valkey-server")
@@ -101,7 +102,14 @@ class Deployment:
 
     def start_redis(self):
         options = f"--port 0 --unixsocket {self.home}/redis.sock --save '' --dir {self.home}"
-        self.start("redis", f"{self.redis_program} {options}")
+        self.start("redis", f"{self.redis_program} {options} {self.redis_options}")
+
+    def start_another_web(self, command=PROCFILE["web"]):
+        """Its URL, once it answers."""
+        url = f"http://127.0.0.1:{free_port()}"
+        self.start("web", f"{command} --bind {url.removeprefix('http://')}")
+        until(lambda: self.status_of(url))
+        return url
 
     def running(self, name):
         return [
@@ -116,10 +124,13 @@ class Deployment:
     def is_healthy(self):
         assert self.running("web"), self.log
         assert self.running("worker"), self.log
+        return self.status_of(f"{self.url}/healthz") == 200
+
+    def status_of(self, url):
         try:
-            return self.api.get(f"{self.url}/healthz").is_success
+            return self.api.get(url).status_code
         except httpx.TransportError:
-            return False
+            return None
 
     def send(self, method, path, **options):
         """The JSON of a call to the API that must succeed."""

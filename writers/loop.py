@@ -49,7 +49,7 @@ Result = Ready | Rejected | Failed
 
 
 def write(
-    writer: Writer, request: Request, company: Company, faults: tuple[Fault, ...] = ()
+    writer: Writer, request: Request, company: Company, faults: tuple[Fault, ...] | None = None
 ) -> Result:
     """`faults` are the author's: the test is proved with them on, in place of the writer's own."""
     writing = writer.start(request, company)
@@ -69,7 +69,7 @@ def write(
 
 
 def _prove_and_repair(
-    writing: Writing, request: Request, company: Company, faults: tuple[Fault, ...] = ()
+    writing: Writing, request: Request, company: Company, faults: tuple[Fault, ...] | None = None
 ) -> Ready:
     draft = writing.draft()
     for repairs in range(MOST_REPAIRS + 1):
@@ -86,7 +86,7 @@ def _prove_and_repair(
     raise CannotWrite(f"No test could be proved in {MOST_REPAIRS} repairs. {why}")
 
 
-def _as_asked(draft: Draft, request: Request, faults: tuple[Fault, ...]) -> Draft:
+def _as_asked(draft: Draft, request: Request, faults: tuple[Fault, ...] | None) -> Draft:
     """What the author gave outranks what the writer made of it."""
     if request.kind and request.kind is not draft.kind:
         raise CannotWrite(
@@ -101,7 +101,7 @@ def _as_asked(draft: Draft, request: Request, faults: tuple[Fault, ...]) -> Draf
         request=request.text,
         criteria=request.criteria,
         apps=apps,
-        faults=tuple(fault for fault in faults if fault.app in apps) or draft.faults,
+        faults=draft.faults if faults is None else tuple(f for f in faults if f.app in apps),
     )
 
 

@@ -42,7 +42,7 @@ class Scripted:
         return self.reviews.pop(0) if self.reviews else None
 
 
-def outcome(writer, request=ASKED, faults=()):
+def outcome(writer, request=ASKED, faults=None):
     return write(writer, request, Company(SHOP), faults)
 
 

@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from jobs import items, rechecking, writing
+from jobs import items, rechecking, suggesting, writing
 from jobs.orders import NewJob
 from jobs.projects import ProjectView
 from webapp.bodies import body, reply
@@ -14,7 +14,10 @@ blueprint = Blueprint("jobs", __name__, url_prefix="/projects/<project>")
 @blueprint.post("/jobs")
 def submit(project: ProjectView) -> ResponseReturnValue:
     job = NewJob.parse(body())
-    return reply(writing.submit(project, job.requests or []), 202)
+    made = (
+        writing.submit(project, job.requests) if job.requests else suggesting.submit(project, job)
+    )
+    return reply(made, 202)
 
 
 @blueprint.get("/jobs")

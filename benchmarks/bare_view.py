@@ -1,0 +1,28 @@
+"""The gateway's baseline: a Flask view that makes one insert, under the same settings."""
+
+import os
+
+from flask import Flask, request
+from flask.typing import ResponseReturnValue
+from peewee import Model, TextField
+
+from store import database
+
+
+class Note(Model):
+    body = TextField()
+
+    class Meta:
+        database = database.db
+
+
+def create_app() -> Flask:
+    database.connect(os.environ["DATABASE_URL"])
+    Note.create_table(safe=True)
+    app = Flask(__name__)
+
+    @app.post("/note")
+    def note() -> ResponseReturnValue:
+        return {"id": Note.insert(body=request.get_data(as_text=True)).execute()}
+
+    return app

@@ -1,0 +1,58 @@
+"""Suggesting tests. One task fills all of a job's items, so that they differ from each other."""
+
+import json
+from contextlib import suppress
+from dataclasses import replace
+
+from jobs import items, workspaces, writing
+from jobs.dispatch import Lane, owing
+from jobs.items import AlreadyEnded, ItemView, JobKind, JobView
+from jobs.orders import NewJob
+from jobs.projects import ProjectView
+from jobs.versions import Cause
+from store.models import Test, Version
+from world.refusal import Refusal
+from writers.suggesting import Known, Suggestion, suggest
+from writers.writer import Wish
+
+
+def submit(project: ProjectView, new: NewJob) -> JobView:
+    if not project.apps:
+        raise Refusal(
+            "no_data", "This project has no data to suggest tests from.", "Add a file first."
+        )
+    count = new.suggest or 0
+    order = {"focus": (new.focus or "").strip(), "hard": new.difficulty == "hard"}
+    shown = [ItemView(title=f"Suggestion {number}") for number in range(1, count + 1)]
+    with owing(project.workspace) as owe:
+        workspaces.spend(project.workspace, count)
+        job, _ = items.open_job(project, JobKind.SUGGEST, [(order, each) for each in shown])
+        owe("suggest", job, Lane.AWAITED)
+    return items.find(project, job)
+
+
+def perform(job: str) -> None:
+    waiting = [items.pending(id) for id in items.pending_of(job)]
+    if not waiting:
+        return
+    project, wish = waiting[0].project, Wish(len(waiting), **waiting[0].order)
+    results = suggest(writing.writer(), wish, writing.company(project), _known(project))
+    for item, result in zip(waiting, results, strict=True):
+        if isinstance(result, Suggestion):
+            new = writing.proved(result.ready)
+            authorship = replace(new.authorship, hard_because=result.hard_because)
+            writing.keep(item, replace(new, authorship=authorship), Cause.SUGGESTED)
+        else:
+            writing.end_unkept(item, result)
+
+
+def give_up(job: str, why: str) -> None:
+    for id in items.pending_of(job):
+        with suppress(AlreadyEnded):
+            items.give_up(id, why)
+
+
+def _known(project: ProjectView) -> list[Known]:
+    current = Version.select(Version.draft, Version.key).join(Test)
+    rows = current.where(Test.project == project.id, Version.number == Test.version)
+    return [Known(json.loads(row.draft)["request"], json.loads(row.key)) for row in rows]
