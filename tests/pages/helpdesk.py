@@ -7,6 +7,8 @@ from scoring.draft import Draft, Kind
 from tests.deployment import until
 from tests.scoring.shop import HANDOVER
 
+MARKUP = "<img src=x alt=markup>"
+
 TICKETS = """Id,Subject,Status,Priority,Assignee
 701,Torn strap,open,low,Ada Ito
 702,Late parcel,pending,high,Ada Ito
