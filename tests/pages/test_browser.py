@@ -1,0 +1,147 @@
+"""An author's whole path, in a real browser."""
+
+import re
+
+from playwright.sync_api import expect
+
+from scenarios import demo
+from tests.webapp.desk import HANDOVER, SPEND, UNSOLVED
+
+
+def tab_to(page, target):
+    """Reach it with the Tab key alone, and see that the focus shows."""
+    expect(target).to_be_visible()
+    for _ in range(80):
+        if target.evaluate("each => each === document.activeElement"):
+            expect(target).to_have_css("outline-style", "solid")
+            return
+        page.keyboard.press("Tab")
+    raise AssertionError(f"Tab never reached {target}")
+
+
+def press(page, name, role="button"):
+    tab_to(page, page.get_by_role(role, name=name).first)
+    page.keyboard.press("Enter")
+
+
+def enter(page, label, text):
+    tab_to(page, page.get_by_role("textbox", name=label, exact=True))
+    page.keyboard.insert_text(text)
+
+
+def choose_file(page, text):
+    file = {"name": "orders.csv", "mimeType": "text/csv", "buffer": text.encode()}
+    page.get_by_label("File", exact=True).set_input_files(file)
+
+
+def test_the_demo_s_requests_are_written_and_reviewed_by_keyboard(page):
+    press(page, "Skip to the content", "link")
+    press(page, "New project", "link")
+    enter(page, "Name", "By keyboard")
+    page.keyboard.press("Enter")
+    press(page, "Write tests", "link")
+    for number, request in enumerate(demo.REQUESTS, 1):
+        if number > 1:
+            press(page, "Add another request")
+        expect(page.get_by_role("textbox", name=f"Request {number}")).to_be_focused()
+        page.keyboard.insert_text(request)
+    press(page, "Write and prove")
+
+    expect(page.get_by_role("status")).to_have_text("Done: 2 ready, 1 rejected")
+    expect(page.locator("[hx-trigger]")).to_have_count(0)
+    press(page, "Use this wording")
+    expect(page.get_by_role("status")).to_have_text("Done: 1 ready")
+    press(page, "NG-4851", "link")
+
+    expect(page.get_by_role("region", name="Request")).to_contain_text("Dana Hendrickson")
+    expect(page.get_by_role("region", name="The right changes")).to_contain_text("NG-4851")
+    tab_to(page, page.locator("summary", has_text="Every mutant fails"))
+    page.keyboard.press("Enter")
+    expect(page.locator("#proofs [open]").get_by_text("Caught").first).to_be_visible()
+    tab_to(page, page.locator("#reference summary", has_text="shopify_create_refund"))
+    page.keyboard.press("Enter")
+    expect(page.locator("#reference [open] .derived ins", has_text="refunded")).to_be_visible()
+
+
+def test_a_file_is_previewed_corrected_and_added_and_the_test_rechecked(server, page, project):
+    server.test(project, SPEND)
+    page.goto(f"/projects/{project}/data")
+    page.get_by_role("link", name="Add a file").click()
+    page.get_by_label("App", exact=True).fill("shopify")
+    choose_file(
+        page, "Name,Email,Total,Created at,Given back\nAK-5,di@example.com,40,03/02/2026,15"
+    )
+    expect(page.get_by_role("alert")).to_contain_text("3 February 2026 or 2 March 2026")
+    page.get_by_label("Dates like").select_option("dmy")
+    page.get_by_label("Given back").select_option(label="refunded_amount")
+    expect(page.get_by_text("(a new field)")).to_have_count(0)
+    assert len(server.send("GET", f"/projects/{project}/data/shopify.orders")["items"]) == 3
+    page.get_by_role("button", name="Add to the project").click()
+
+    expect(page.get_by_text("1 test needs a recheck")).to_be_visible()
+    page.get_by_role("button", name="Recheck now").click()
+    before, now = page.locator(".beside dd").nth(0), page.locator(".beside dd").nth(1)
+    expect(before).to_contain_text(re.compile(r"1,?000\.00"))
+    expect(now).to_contain_text(re.compile(r"1,?025\.00"))
+
+    page.get_by_role("link", name="Data", exact=True).click()
+    page.get_by_role("button", name="Undo").click()
+    page.get_by_role("link", name="Orders").click()
+    page.get_by_label("Search").fill("di moss")
+    expect(page.get_by_role("cell", name="AK-")).to_have_text(["AK-1", "AK-2"])
+
+
+def test_an_edit_makes_a_version_and_one_that_fails_is_not_lost(server, page, project):
+    address = f"/projects/{project}/tests/{server.test(project, UNSOLVED)}"
+
+    def save(outcome):
+        page.get_by_role("button", name="Save and prove").click()
+        expect(page.get_by_role("status")).to_have_text(f"Done: 1 {outcome}")
+
+    page.goto(address)
+    page.get_by_role("link", name="Edit wording").click()
+    page.get_by_label("Request").fill(UNSOLVED.replace("Ada", "Bo"))
+    save("ready")
+    page.goto(address)
+    expect(page.get_by_role("region", name="Expected outcome")).to_contain_text("704")
+    expect(page.locator("#history [open] ins", has_text="Bo's").first).to_be_visible()
+
+    page.get_by_role("link", name="Edit the code").click()
+    code = page.get_by_label("Code")
+    sound = code.input_value()
+    code.fill(broken := f"{sound}\ndef check(key, run):\n    return []\n")
+    save("failed")
+    page.get_by_role("link", name="Go back to your edit").click()
+    expect(code).to_have_value(broken)
+    code.fill(f"{sound}# Looked over.\n")
+    save("ready")
+    page.goto(address)
+    expect(page.locator("#history [open] .diff .added")).to_have_text(["# Looked over."])
+
+    page.goto(f"{address}?version=1")
+    expect(page.get_by_role("region", name="Expected outcome")).to_contain_text("701")
+
+
+def test_a_big_result_is_fetched_when_its_call_is_opened(server, page, project):
+    page.goto(f"/projects/{project}/tests/{server.test(project, HANDOVER)}")
+    call = page.locator("#reference li", has_text="zendesk_list_tickets")
+    expect(call).not_to_contain_text("Torn strap")
+    call.locator("summary").click()
+    expect(call.get_by_role("cell", name="Torn strap").first).to_be_visible()
+
+
+def test_a_phone_without_script_writes_a_test_and_never_scrolls_sideways(
+    server, open_page, project
+):
+    page = open_page(viewport={"width": 360, "height": 700}, java_script_enabled=False)
+    page.goto(f"/projects/{project}/write")
+    page.get_by_role("textbox", name="Request 1").fill(HANDOVER)
+    page.get_by_role("button", name="Add another request").click()
+    page.get_by_role("button", name="Write and prove").click()
+    page.wait_for_url("**/jobs/*")
+    job = page.url.rpartition("/")[2]
+    (item,) = server.follow({"project": project, "id": job})
+    test = f"/tests/{item['test_id']}"
+    for path in ("", f"/jobs/{job}", test, f"{test}/code", "/data/zendesk.tickets", "/imports"):
+        assert page.goto(f"/projects/{project}{path}").ok
+        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
