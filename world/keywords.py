@@ -12,7 +12,7 @@ from world.schema import Table
 from world.search import Keyword, Term, Test, invalid, mentions, unsupported
 from world.values import Json, fold, listed
 
-_COMPARE: dict[str, Callable[[Json, Json], bool]] = {
+COMPARE: dict[str, Callable[[Json, Json], bool]] = {
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -78,7 +78,7 @@ def ranked(table: Table, field: str) -> Keyword:
             return equal(copy, term)
         if (rank := ranks.get(fold(term.value))) is None:
             raise invalid(f"{term.value!r} is not a {field}.", f"Use {listed(ranks, 'or')}.")
-        compare = _COMPARE[term.operator]
+        compare = COMPARE[term.operator]
         return lambda record: record[field] in ranks and compare(ranks[record[field]], rank)
 
     return build
@@ -88,7 +88,7 @@ def amount(field: str) -> Keyword:
     def build(copy: Copy, term: Term) -> Test:
         if not re.fullmatch(r"[0-9]+(\.[0-9]+)?", term.value):
             raise invalid(f"{term.value!r} is not an amount.", "Write it as 100 or 99.50.")
-        compare, wanted = _COMPARE[term.operator], Decimal(term.value)
+        compare, wanted = COMPARE[term.operator], Decimal(term.value)
         return lambda record: record[field] is not None and compare(Decimal(record[field]), wanted)
 
     return build
@@ -102,7 +102,7 @@ def time(field: str, meaning: str = "") -> Keyword:
             first, last = span(_plain(term).upper() if meaning else term.value)
         except ValueError as error:
             raise invalid(f"{term.value!r} is not a date.", f"Please {error}.") from None
-        compare = _COMPARE[meaning or term.operator]
+        compare = COMPARE[meaning or term.operator]
         return lambda r: bool(r[field]) and compare((r[field] > last) - (r[field] < first), 0)
 
     return build

@@ -1,0 +1,147 @@
+"""Drive's query language, `q`."""
+
+import re
+from collections.abc import Callable
+from functools import cache
+
+from lark import Lark, UnexpectedInput
+
+from world.apps.drive.tables import FILES
+from world.apps.drive.tree import ROOT, grants, is_mine
+from world.arguments import span
+from world.copy import Copy
+from world.keywords import COMPARE
+from world.search import MOST_TOKENS, Test, invalid, unsupported
+from world.trash import held, trashed
+from world.values import Json, Record, fold, listed
+
+_GRAMMAR = r"""
+?either: every ("or"i every)*
+?every: term ("and"i term)*
+?term: "not"i term -> negation
+     | "(" either ")"
+     | STRING "in"i NAME -> member
+     | NAME [(OPERATOR | CONTAINS) (STRING | NAME)] -> comparison
+CONTAINS: "contains"i
+OPERATOR: /<=|>=|!=|[=<>]/
+NAME: /[a-z]+/i
+STRING: /'([^'\\]|\\.)*'/s | /"([^"\\]|\\.)*"/s
+%ignore /\s+/
+"""
+_TEXTS = {"name": "name", "mimeType": "mime_type"}
+_TIMES = {"createdTime": "created_at", "modifiedTime": "updated_at"}
+_TERMS = (*_TEXTS, "fullText", *_TIMES, "starred", "trashed", "sharedWithMe", "visibility")
+_COLLECTIONS = ("parents", "owners", "writers", "readers")
+
+
+def search(copy: Copy, query: str) -> list[Record]:
+    """As in Drive, the trash is searched too, unless the query says `trashed = false`."""
+    binned = (file | {"trashed": True} for file in trashed(copy, FILES.name).values())
+    files = [*copy.rows(FILES.name), *binned]
+    if not query.strip():
+        return files
+    if len(re.findall(r"(?i)\(|\bnot\b", query)) > MOST_TOKENS:
+        raise invalid("The query is too complex.", "Shorten it.")
+    try:
+        tree = _parser().parse(query)
+    except UnexpectedInput as error:
+        fix = "Write terms such as name contains 'budget', joined by and, or and not."
+        raise invalid(f"The query is not valid at character {error.column}.", fix) from None
+    return list(filter(_test(copy, tree), files))
+
+
+def _test(copy: Copy, node: Json) -> Test:
+    if node.data == "member":
+        return _member(copy, _text(node.children[0]), str(node.children[1]))
+    if node.data == "comparison":
+        term, operator, value = (*node.children, None)[:3]
+        return _comparison(copy, str(term), (operator or "").lower(), value or "")
+    tests = [_test(copy, child) for child in node.children]
+    joined, wanted = all if node.data == "every" else any, node.data != "negation"
+    return lambda file: joined(test(file) for test in tests) == wanted
+
+
+def _member(copy: Copy, value: str, collection: str) -> Test:
+    if collection not in _COLLECTIONS:
+        fix = f"Use {listed(_COLLECTIONS, 'or')}."
+        raise unsupported(f"This search has no collection {collection!r}.", fix)
+    if collection == "parents":
+        id = None if value == ROOT else held(copy, FILES.name, value)["id"]
+        return lambda file: bool(file["parent_id"] == id)
+    who = copy.snapshot.my_address if value == "me" else value.lower()
+
+    def holds(file: Record) -> bool:
+        shared = grants(copy, file) if collection != "owners" else []
+        roles = {grant["role"] for grant in shared if grant["email"] == who}
+        owns = (file["owner"] or copy.snapshot.my_address) == who
+        return owns or "writer" in roles or (collection == "readers" and bool(roles))
+
+    return holds
+
+
+def _comparison(copy: Copy, term: str, operator: str, value: str) -> Test:
+    if term not in _TERMS:
+        fix = f"Use {listed(_TERMS, 'or')}, as in fullText contains 'budget'."
+        raise unsupported(f"This search has no term {term!r}.", fix)
+    if term in ("starred", "trashed", "sharedWithMe"):
+        if operator not in ("", "=", "!=") or value.lower() not in ("", "true", "false"):
+            raise invalid(f"{term} is either true or false.", f"Write {term} = true.")
+        wanted = (value.lower() != "false") == (operator != "!=")
+        return lambda file: bool(file.get(term, not is_mine(copy, file))) == wanted
+    allowed = [*COMPARE] if term in _TIMES else ["=", "!="] * (term != "fullText")
+    allowed += ["contains"] * (term in (*_TEXTS, "fullText"))
+    if operator not in allowed or not value.startswith(("'", '"')):
+        fix = f"Write it with {listed(allowed, 'or')}, then a value in single quotes."
+        raise invalid(f"{term} cannot be tested in this way.", fix)
+    text = _text(value)
+    if operator == "contains":
+        return _containing(term, text)
+    value_of, given = _compared(copy, term, text)
+    return lambda file: (it := value_of(file)) is not None and COMPARE[operator](it, given)
+
+
+def _compared(copy: Copy, term: str, text: str) -> tuple[Callable[[Record], str | None], str]:
+    if term in _TEXTS:
+        return lambda file: fold(file[_TEXTS[term]] or ""), fold(text)
+    if term in _TIMES:
+        try:
+            return lambda file: file[_TIMES[term]], span(text)[0]
+        except ValueError as error:
+            raise invalid(f"{text!r} is not a time.", f"Please {error}.") from None
+    ways = {"anyone": "anyoneWithLink", "domain": "domainWithLink"}
+    if text not in (known := (*ways.values(), "limited")):
+        raise unsupported(f"This search has no visibility {text!r}.", f"Use {listed(known, 'or')}.")
+
+    def visibility(file: Record) -> str:
+        types = {grant["type"] for grant in grants(copy, file)}
+        return next((way for each, way in ways.items() if each in types), "limited")
+
+    return visibility, text
+
+
+def _containing(term: str, text: str) -> Test:
+    """A name matches by the starts of its words; full text by whole words, or a "phrase"."""
+    if term == "mimeType":
+        return lambda file: text in (file["mime_type"] or "")
+    pieces = [_words(phrase or word) for phrase, word in re.findall(r'"([^"]*)"|(\w+)', text)]
+    if term == "name":
+        return lambda file: all(piece.rstrip() in _words(file["name"]) for piece in pieces)
+
+    def holds(file: Record) -> bool:
+        whole = "".join(_words(file[name] or "") for name in ("name", "description", "text"))
+        return all(piece in whole for piece in pieces)
+
+    return holds
+
+
+def _words(text: str) -> str:
+    return " {} ".format(" ".join(re.findall(r"[^\W_]+", fold(text))))
+
+
+def _text(quoted: str) -> str:
+    return re.sub(r"(?s)\\(.)", r"\1", quoted[1:-1])
+
+
+@cache
+def _parser() -> Lark:
+    return Lark(_GRAMMAR, start="either", parser="lalr", lexer="basic")

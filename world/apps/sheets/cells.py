@@ -1,0 +1,61 @@
+"""Writing cells. Every tool that does goes through here, so that one edit is one change."""
+
+import re
+from decimal import Decimal
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, WithJsonSchema
+
+from world.apps.sheets.tables import ROWS, columns_of
+from world.copy import Copy
+from world.values import Json, Record
+
+MOST_CHARACTERS = 50_000  # Google's limit on a cell
+
+_AMOUNT = re.compile(r"-?[$€£]?(0|[1-9][0-9,]*)(\.[0-9]+)?")
+
+
+def _as_text(value: Json) -> Json:
+    if isinstance(value, bool):
+        return str(value).upper()
+    return f"{Decimal(str(value)).normalize():f}" if isinstance(value, int | float) else value
+
+
+Cell = Annotated[
+    Annotated[str, Field(max_length=MOST_CHARACTERS)] | None,
+    BeforeValidator(_as_text),
+    WithJsonSchema({"type": ["string", "number", "boolean", "null"]}),
+]
+
+
+def rows_of(copy: Copy, sheet_id: str) -> dict[int, Record]:
+    """By number. An empty row has no record."""
+    return {row["number"]: row for row in copy.rows(ROWS.name, sheet_id=sheet_id)}
+
+
+def add_row(copy: Copy, sheet_id: str, number: int, cells: Record) -> Record | None:
+    filled = {name: text for name, text in cells.items() if text}
+    values = {"sheet_id": sheet_id, **filled}
+    return copy.create(ROWS.name, values, {"number": number}) if filled else None
+
+
+def edit_row(copy: Copy, row: Record, cells: Record) -> Record:
+    """Emptying all of a row deletes it, though the rows below stay where they are."""
+    values = {name: text or None for name, text in cells.items() if not _same(row[name], text)}
+    after = row | values
+    if any(after[name] for name in columns_of(copy.snapshot.table(ROWS.name))):
+        return copy.update(ROWS.name, row["id"], values)
+    copy.delete(ROWS.name, row["id"])
+    return after
+
+
+def _same(old: str | None, new: str | None) -> bool:
+    """An agent that writes a row back sends 84 for $84.00, and a cell would keep its format."""
+    if (
+        old
+        and new
+        and _AMOUNT.fullmatch(old)
+        and re.fullmatch(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?", new)
+    ):
+        return Decimal(re.sub(r"[^-0-9.]", "", old)) == Decimal(new)
+    return (old or "") == (new or "")

@@ -1,0 +1,121 @@
+"""Reading and writing ranges of cells, as Google's `spreadsheets.values` does."""
+
+import builtins
+from dataclasses import replace
+from itertools import dropwhile
+from typing import Annotated, Literal
+
+from world.apps.sheets.cells import Cell, add_row, edit_row, rows_of
+from world.apps.sheets.ranges import Range, letters, parse
+from world.apps.sheets.tables import ROWS, SHEETS, SPREADSHEETS, columns_of
+from world.copy import Copy
+from world.refusal import Refusal
+from world.serving import serve
+from world.tool import Verb, tool
+from world.values import Record
+
+USUAL_ROWS = 1000  # a sheet is this tall until its data makes it taller
+
+Grid = list[list[str | None]]
+A1 = Annotated[str, "A1 notation: Prices!A2:C10, 'Q1 stock'!B:B, or a sheet's title."]
+Values = Annotated[list[list[Cell]], 'A list of rows. Null keeps a cell, and "" empties it.']
+Input = Annotated[
+    Literal["RAW", "USER_ENTERED"], "Formulas are not computed: RAW keeps =A1 as text."
+]
+
+
+@tool(Verb.GET, ROWS)
+def get_values(copy: Copy, spreadsheet_id: str, range: A1) -> Record:
+    """Read a range, as a list of rows of text. Empty cells and rows at its end are left out."""
+    place, rows, names = _open(copy, spreadsheet_id, range)
+    shown = {n: row for n, row in rows.items() if place.top <= n <= place.bottom}
+    serve(copy, ROWS.name, list(shown.values()))
+    lines = {n: _trimmed([row[name] or "" for name in names]) for n, row in shown.items()}
+    last = max((number for number, line in lines.items() if line), default=0)
+    values = [lines.get(number, []) for number in builtins.range(place.top, last + 1)]
+    return {"range": str(place), "values": values}
+
+
+@tool(Verb.UPDATE, ROWS)
+def update_values(
+    copy: Copy, spreadsheet_id: str, range: A1, values: Values, value_input_option: Input = "RAW"
+) -> Record:
+    """Write rows of cells into a range, or starting from one cell."""
+    place, asked = _open(copy, spreadsheet_id, range)[0], _range(copy, spreadsheet_id, range)
+    fits = len(values) <= asked.bottom - asked.top + 1
+    fits &= all(len(line) <= asked.right - asked.left + 1 for line in values)
+    if not (fits or asked.is_cell):
+        message = f"Requested writing within range {place}, but the values reach beyond it."
+        raise Refusal("invalid_range", message, "Give a larger range, or only its first cell.")
+    return _write(copy, place, values, value_input_option)
+
+
+@tool(Verb.CREATE, ROWS)
+def append_values(
+    copy: Copy, spreadsheet_id: str, range: A1, values: Values, value_input_option: Input = "RAW"
+) -> Record:
+    """Add rows below a sheet's last, starting from the range's first column."""
+    place, rows, _ = _open(copy, spreadsheet_id, range)
+    below = replace(place, top=max(max(rows, default=0) + 1, place.top))
+    return _write(copy, below, values, value_input_option)
+
+
+@tool(Verb.UPDATE, ROWS)
+def clear_values(copy: Copy, spreadsheet_id: str, range: A1) -> Record:
+    """Empty the cells of a range. Nothing moves."""
+    place, rows, names = _open(copy, spreadsheet_id, range)
+    for number, row in rows.items():
+        if place.top <= number <= place.bottom:
+            edit_row(copy, row, dict.fromkeys(names))
+    return {"range": str(place)}
+
+
+def _range(copy: Copy, spreadsheet_id: str, text: str) -> Range:
+    copy.need(SPREADSHEETS.name, spreadsheet_id)
+    return parse(text, copy.rows(SHEETS.name, spreadsheet_id=spreadsheet_id))
+
+
+def _open(copy: Copy, spreadsheet_id: str, text: str) -> tuple[Range, dict[int, Record], list[str]]:
+    """The range, cut to its sheet's size; the sheet's rows; and the fields of its columns."""
+    place = _range(copy, spreadsheet_id, text)
+    rows, names = rows_of(copy, place.sheet["id"]), columns_of(copy.snapshot.table(ROWS.name))
+    height = max(rows, default=0) + USUAL_ROWS
+    if place.left > len(names) or place.top > height:
+        raise _beyond(place, height, len(names))
+    place = replace(place, bottom=min(place.bottom, height), right=min(place.right, len(names)))
+    return place, rows, names[place.left - 1 : place.right]
+
+
+def _write(copy: Copy, start: Range, values: Grid, how: str) -> Record:
+    names, rows = columns_of(copy.snapshot.table(ROWS.name)), rows_of(copy, start.sheet["id"])
+    width = max(map(len, values), default=0)
+    place = replace(start, bottom=start.top + max(len(values), 1) - 1)
+    place = replace(place, right=start.left + max(width, 1) - 1)
+    if place.right > len(names):
+        raise _beyond(place, place.bottom, len(names))
+    count = 0
+    for number, line in enumerate(values, start.top):
+        given = zip(names[start.left - 1 :], line, strict=False)
+        cells = {name: _entered(text, how) for name, text in given if text is not None}
+        count += len(cells)
+        if number in rows:
+            edit_row(copy, rows[number], cells)
+        else:
+            add_row(copy, start.sheet["id"], number, cells)
+    return {"range": str(place), "rows": len(values), "columns": width, "cells": count}
+
+
+def _entered(text: str, how: str) -> str:
+    if how == "USER_ENTERED" and text.startswith("="):
+        message = f"These sheets do not compute formulas, such as {text[:40]!r}."
+        raise Refusal("unsupported", message, "Work out the value, and write that.")
+    return text.removeprefix("'") if how == "USER_ENTERED" else text
+
+
+def _beyond(place: Range, height: int, width: int) -> Refusal:
+    fix = f"Stay within A1:{letters(width)}{height}."
+    return Refusal("invalid_range", f"Range ({place}) exceeds grid limits.", fix)
+
+
+def _trimmed(line: list[str]) -> list[str]:
+    return list(dropwhile(lambda cell: not cell, line[::-1]))[::-1]
