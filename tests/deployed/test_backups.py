@@ -1,0 +1,94 @@
+"""A workspace goes to a file and comes back whole, on either database."""
+
+import gzip
+import sqlite3
+
+import pytest
+
+from jobs import backups
+from jobs.workspaces import FIRST
+from store import database
+from tests.deployment import Deployment
+from tests.webapp.desk import HANDOVER, SPEND, stocked
+from world.refusal import Refusal
+
+
+def everything(server):
+    """What the API says of each project, test, job, batch and run."""
+    told = {}
+    for project in server.send("GET", "/projects")["items"]:
+        base = f"/projects/{project['id']}"
+        lists = {
+            noun: server.send("GET", f"{base}/{noun}")["items"]
+            for noun in ("tests", "jobs", "runs", "batches", "data", "agents")
+        }
+        paths = [f"{base}/tests/{test['id']}/review" for test in lists["tests"]]
+        paths += [f"/{noun}/{each['id']}" for noun in ("runs", "batches") for each in lists[noun]]
+        paths += [f"{base}/data/{table['name']}" for table in lists["data"]]
+        told[base] = project, lists, {path: server.send("GET", path) for path in paths}
+    return told
+
+
+@pytest.fixture(scope="module")
+def backed_up(tmp_path_factory):
+    file = tmp_path_factory.mktemp("backup") / "team.backup"
+    with Deployment(redis=False) as server:
+        project = stocked(server)
+        spend = server.test(project, SPEND)
+        server.test(project, HANDOVER)
+        batch = server.send(
+            "POST", f"/projects/{project}/batches", json={"agent": "a@1", "tests": [spend]}
+        )
+        for run in (
+            server.send("POST", f"/batches/{batch['id']}/runs", json={"test": spend}),
+            server.run(project, spend),
+        ):
+            server.call(run, "shopify_list_orders", {})
+            server.finish(run, answer=1000)
+        database.connect(server.environment["DATABASE_URL"])
+        backups.back_up(FIRST, file)
+        return file, everything(server)
+
+
+@pytest.fixture
+def restored(backed_up, tmp_path):
+    database.connect(f"sqlite:///{tmp_path}/new.db")
+    database.migrate()
+    backups.restore(backed_up[0])
+
+
+def test_a_backup_of_sqlite_restores_whole_on_postgres_and_work_goes_on(
+    backed_up, postgres, tmp_path
+):
+    file, before = backed_up
+    with Deployment(redis=False, DATABASE_URL=postgres.new_database()) as server:
+        database.connect(server.environment["DATABASE_URL"])
+        assert backups.restore(file) == FIRST
+        assert everything(server) == before
+        project = next(iter(before.values()))[0]["id"]
+        assert server.run(project, server.test(project, SPEND), "a@1")["label"] == "a-1-002"
+        backups.back_up(FIRST, tmp_path / "again.backup")
+        database.reconnect()
+    with gzip.open(tmp_path / "again.backup") as packed:
+        (tmp_path / "again.db").write_bytes(packed.read())
+    assert sqlite3.connect(tmp_path / "again.db").execute(
+        "SELECT count(*) FROM test"
+    ).fetchone() == (3,)
+
+
+@pytest.mark.usefixtures("restored")
+def test_a_restore_never_overwrites_work(backed_up):
+    with pytest.raises(Refusal, match="already holds"):
+        backups.restore(backed_up[0])
+
+
+@pytest.mark.usefixtures("restored")
+def test_a_backup_that_was_cut_short_is_refused(backed_up, tmp_path):
+    (tmp_path / "half").write_bytes(backed_up[0].read_bytes()[:2000])
+    with pytest.raises(Refusal, match="not a whole backup"):
+        backups.restore(tmp_path / "half")
+
+
+@pytest.mark.usefixtures("restored")
+def test_pruning_deletes_only_old_runs():
+    assert [backups.prune(days) for days in (1, 0, 0)] == [0, 2, 0]
