@@ -62,7 +62,9 @@ def _rules_out(selection: Selection, spare: Filter) -> bool:
         if isinstance(each, Is) and isinstance(spare, Is) and each.field == spare.field:
             return each.field != "tags" and not set(each.values) & set(spare.values)
         if isinstance(each, Linked) and isinstance(spare, Linked) and each.field == spare.field:
-            return _names(each.other) != _names(spare.other) and all(map(_names, (each.other, spare.other)))
+            return _names(each.other) != _names(spare.other) and all(
+                map(_names, (each.other, spare.other))
+            )
     return False
 
 

@@ -41,9 +41,9 @@ class Mistake:
 
 
 def mistakes(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
-    bare = replace(plan, untouched=())
+    bare = replace(plan, untouched=(), premises=(), reply=None)
     if plan.decline:
-        yield Mistake("It does as it is asked.", replace(bare, decline=None, premises=()))
+        yield Mistake("It does as it is asked.", replace(bare, decline=None))
         return
     right = key_of(snapshot, plan)
     for each in islice(_misreadings(snapshot, bare), MOST_TRIED):
@@ -62,12 +62,18 @@ def mistakes(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
 def _differs(plan: Plan, right: Record, wrong: Record) -> bool:
     if all(right.get(name) == value for name, value in wrong.items()):
         return False
-    sizes = [(len(right[name]), len(each)) for name, each in wrong.items() if isinstance(each, list) and name in right]
+    sizes = [
+        (len(right[name]), len(each))
+        for name, each in wrong.items()
+        if isinstance(each, list) and name in right
+    ]
     return bool(plan.asks) or all(0 < other <= own + MOST_EXTRA_WRITES for own, other in sizes)
 
 
 def _misreadings(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
-    subject = plan.asks or tuple(each.on for each in plan.steps if each.required and not each.announces)
+    subject = plan.asks or tuple(
+        each.on for each in plan.steps if each.required and not each.announces
+    )
     selections = list(dict.fromkeys(parts(subject, Selection)))[::-1]
     for selection in selections:
         for each in selection.filters:
@@ -85,7 +91,9 @@ def _misreadings(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
 def _of_selection(snapshot: Snapshot, plan: Plan, selection: Selection) -> Iterator[Mistake]:
     table = snapshot.table(selection.table)
     if table.people and not selection.size and len(names(selection)) == 1:
-        accounts = [snapshot.rows(table.name).get(id) or {} for id in sorted(ids(snapshot, selection))]
+        accounts = [
+            snapshot.rows(table.name).get(id) or {} for id in sorted(ids(snapshot, selection))
+        ]
         if accounts[1:] and accounts[0].get(table.unique):
             one = Selection(table.name, (Is(table.unique, (accounts[0][table.unique],)),), size=1)
             yield Mistake("It finds only one of the accounts.", swapped(plan, selection, one))
@@ -95,11 +103,20 @@ def _of_selection(snapshot: Snapshot, plan: Plan, selection: Selection) -> Itera
     for each in [] if selection.size else selection.filters[::-1]:
         if isinstance(each, Is) and each.values[1:] and table.by_name[each.field].choices:
             fewer = replace(each, values=each.values[:-1])
-            yield Mistake(f"It forgets the {table.plural} that are {each.values[-1]}.", swapped(plan, each, fewer))
-        elif isinstance(each, Is | Linked | Compare | During) and (selection.filters[1:] or plan.asks):
-            field = table.by_name.get(str(getattr(each, "field", None) or getattr(each, "quantity", "")))
+            yield Mistake(
+                f"It forgets the {table.plural} that are {each.values[-1]}.",
+                swapped(plan, each, fewer),
+            )
+        elif isinstance(each, Is | Linked | Compare | During) and (
+            selection.filters[1:] or plan.asks
+        ):
+            field = table.by_name.get(
+                str(getattr(each, "field", None) or getattr(each, "quantity", ""))
+            )
             if field and field.name not in ("id", table.label):
-                yield _without(plan, selection, each, f"It ignores the {field.title} of the {table.plural}.")
+                yield _without(
+                    plan, selection, each, f"It ignores the {field.title} of the {table.plural}."
+                )
 
 
 def _without(plan: Plan, selection: Selection, filter: Filter, told: str) -> Mistake:
@@ -113,19 +130,35 @@ def _slips(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
     if first.on and not first.announces:
         yield from _neighbour(snapshot, plan, first.on)
     if required[1:]:
-        yield Mistake("It leaves out the last step.", replace(plan, steps=plan.steps[: plan.steps.index(required[-1])]))
+        yield Mistake(
+            "It leaves out the last step.",
+            replace(plan, steps=plan.steps[: plan.steps.index(required[-1])]),
+        )
     for name, setting in first.values:
         title = snapshot.table(first.table).by_name[name].title
         if isinstance(setting, Share):
-            yield Mistake(f"It halves the {title}.", _setting(plan, first, name, replace(setting, fraction=setting.fraction * Decimal("0.5"))))
+            yield Mistake(
+                f"It halves the {title}.",
+                _setting(
+                    plan, first, name, replace(setting, fraction=setting.fraction * Decimal("0.5"))
+                ),
+            )
         elif isinstance(setting, Text):
-            yield Mistake(f"Its {title} leaves out what was asked.", _setting(plan, first, name, Text(("Noted.",))))
+            yield Mistake(
+                f"Its {title} leaves out what was asked.",
+                _setting(plan, first, name, Text(("Noted.",))),
+            )
         elif isinstance(setting, Plain) and not first.on and isinstance(setting.value, str):
-            yield Mistake(f"It gets the {title} wrong.", _setting(plan, first, name, Plain(setting.value + "x")))
+            yield Mistake(
+                f"It gets the {title} wrong.",
+                _setting(plan, first, name, Plain(setting.value + "x")),
+            )
 
 
 def _setting(plan: Plan, step: Step, name: str, setting: Share | Text | Plain) -> Plan:
-    return swapped(plan, step, replace(step, values=tuple({**dict(step.values), name: setting}.items())))
+    return swapped(
+        plan, step, replace(step, values=tuple({**dict(step.values), name: setting}.items()))
+    )
 
 
 def _neighbour(snapshot: Snapshot, plan: Plan, on: Selection) -> Iterator[Mistake]:
@@ -134,8 +167,14 @@ def _neighbour(snapshot: Snapshot, plan: Plan, on: Selection) -> Iterator[Mistak
     if len(meant) > 1:
         first = Selection(on.table, (Is("id", (rows.records[at]["id"],)),), size=1)
         yield Mistake(f"It stops after the first {table.noun}.", swapped(plan, on, first))
-    near = [each for each in rows.records[at + 1 : at + 2] + rows.records[max(at - 1, 0) : at] if each["id"] not in meant]
+    near = [
+        each
+        for each in rows.records[at + 1 : at + 2] + rows.records[max(at - 1, 0) : at]
+        if each["id"] not in meant
+    ]
     for record in near[:1]:
         field = table.unique if record.get(table.unique) else "id"
         other = Selection(on.table, (Is(field, (record[field],)),), size=1)
-        yield Mistake(f"It picks the wrong {table.noun}, {table.cite(record)}.", swapped(plan, on, other))
+        yield Mistake(
+            f"It picks the wrong {table.noun}, {table.cite(record)}.", swapped(plan, on, other)
+        )

@@ -221,6 +221,8 @@ class Plan:
     untouched: tuple[tuple[Selection, tuple[str, ...]], ...] = ()
     """Records that the criteria say must stay as they are; or, if any are named, those fields."""
     decline: Decline | None = None
+    reply: Text | None = None
+    """What the agent has to tell whoever asked for the steps."""
 
 
 def all_of(*filters: Filter) -> Filter:

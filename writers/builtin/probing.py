@@ -82,18 +82,25 @@ def _diagnosis(snapshot: Snapshot, plan: Plan, error: CodeError) -> Unanswerable
         if not (selection.size or selection.rank):
             continue
         table = snapshot.table(selection.table)
-        found = sorted(ids(snapshot, replace(selection, size=None, rank=None)), key=snapshot.rows(table.name).positions.__getitem__)
+        found = sorted(
+            ids(snapshot, replace(selection, size=None, rank=None)),
+            key=snapshot.rows(table.name).positions.__getitem__,
+        )
         wanted = selection.rank.count if selection.rank else selection.size or 0
-        cited = listed([Copy(snapshot).cite(table.name, id) for id in found[:6]] + ["more"] * bool(found[6:]))
+        cited = listed(
+            [Copy(snapshot).cite(table.name, id) for id in found[:6]] + ["more"] * bool(found[6:])
+        )
         if not found:
             return Missing(f"No {table.noun} fits.")
         if len(found) < wanted:
-            return Unanswerable(f"It speaks of {wanted} {table.plural}, and only {cited} can be meant.")
+            return Unanswerable(
+                f"It speaks of {wanted} {table.plural}, and only {cited} can be meant."
+            )
         if not selection.rank and len(found) > wanted:
             reason = f"{counted(len(found), table.noun, table.plural)} fit: {cited}."
             return Several(reason, table.name, found, selection.span)
         if selection.rank and "tie" in str(error):
-            tied = str(error).rpartition(": ")[2].split()
+            tied = str(error).rpartition(": ")[2].split(", ")
             if set(tied) <= set(found):
                 names = listed(Copy(snapshot).cite(table.name, id) for id in tied[:6])
                 return Several(f"There is a tie between {names}.", table.name, tied, selection.span)

@@ -9,7 +9,16 @@ from writers.builtin.effects import needless, targets
 from writers.builtin.language.tokens import Span
 from writers.builtin.meaning.context import Context, Fork
 from writers.builtin.meaning.reader import ADVICE
-from writers.builtin.plan import Asked, Compare, During, Is, Linked, Selection, Step, Text, negation, parts
+from writers.builtin.plan import (
+    Compare,
+    During,
+    Is,
+    Linked,
+    Selection,
+    Step,
+    negation,
+    parts,
+)
 from writers.builtin.probing import Missing, Several, ids, key_of
 from writers.writer import CannotWrite, Unanswerable
 
@@ -29,18 +38,34 @@ def check_plan(context: Context) -> None:
     if not (plan.asks or plan.steps):
         raise Unanswerable("Its condition does not hold, so doing nothing would pass.")
     _check_order(context)
+    _check_consistent(context)
     key = key_of(snapshot, plan)
     for ask, value in zip(plan.asks, key.values(), strict=False):
         if value is None:
-            raise Missing(f"The data has no {ask.quantity} for that {context.table(ask.of.table).noun}.")
+            raise Missing(
+                f"The data has no {ask.quantity} for that {context.table(ask.of.table).noun}."
+            )
     for step in plan.steps[:1] if plan.decline else plan.steps:
         if step.on and not step.announces:
             _check_step(context, step, step.on)
 
 
+def _check_consistent(context: Context) -> None:
+    """A list of tickets that are both Inês's and Noel's is empty, and is never what was meant."""
+    for ask in context.plan.asks:
+        table = context.table(ask.of.table)
+        fields = [each.field for each in ask.of.filters if isinstance(each, Is | Linked)]
+        twice = [name for name in fields if fields.count(name) > 1 and name != "id"]
+        if twice and not table.by_name[twice[0]].many and not ids(context.snapshot, ask.of):
+            title = table.by_name[twice[0]].title
+            raise Missing(f"It asks for two values of a {table.noun}'s {title} at once.")
+
+
 def _check_step(context: Context, step: Step, on: Selection) -> None:
     table, spare = context.table(on.table), needless(step)
-    if ids(context.snapshot, on.where(negation(spare)) if spare and not context.plan.decline else on):
+    if ids(
+        context.snapshot, on.where(negation(spare)) if spare and not context.plan.decline else on
+    ):
         return
     found = sorted(ids(context.snapshot, on))
     if not found:
@@ -55,7 +80,11 @@ def _check_order(context: Context) -> None:
     """A key is worked out from the starting data, so no step may depend on an earlier one."""
     steps = context.plan.steps
     for at, earlier in enumerate(steps):
-        changed = {name for name, _ in earlier.values} if earlier.on and earlier.table == earlier.on.table and earlier.values else None
+        changed = (
+            {name for name, _ in earlier.values}
+            if earlier.on and earlier.table == earlier.on.table and earlier.values
+            else None
+        )
         tables = {earlier.table, earlier.on.table if earlier.on and not earlier.announces else ""}
         for later in steps[at + 1 :]:
             same = later.on == earlier.on and later.table == earlier.table and not later.announces
@@ -71,14 +100,25 @@ def _check_order(context: Context) -> None:
 def _depends(context: Context, later: Selection, changed: set[str] | None, earlier: Step) -> bool:
     if not earlier.on or earlier.on.table != later.table:
         return not earlier.announces or later.table == earlier.table
-    overlap = ids(context.snapshot, replace(later, rank=None, size=None)) & ids(context.snapshot, targets(earlier))
+    overlap = ids(context.snapshot, replace(later, rank=None, size=None)) & ids(
+        context.snapshot, targets(earlier)
+    )
     filters = [each for kind in (Is, Linked, During) for each in parts(later.filters, kind)]
     used = {each.field for each in filters} | {str(later.rank.by) if later.rank else ""}  # type: ignore[attr-defined]
     if changed is None:
         return bool(overlap) and bool(used - {"id", "name", ""})
     if not changed & used:
         return False
-    others = replace(later, rank=None, size=None, filters=tuple(f for f in later.filters if not any(e.field in changed for k in (Is, Linked, During) for e in parts(f, k))))  # type: ignore[attr-defined]
+    others = replace(
+        later,
+        rank=None,
+        size=None,
+        filters=tuple(
+            f
+            for f in later.filters
+            if not any(e.field in changed for k in (Is, Linked, During) for e in parts(f, k))
+        ),
+    )  # type: ignore[attr-defined]
     moved_in = ids(context.snapshot, others) & ids(context.snapshot, targets(earlier))
     held = [needless(replace(earlier, values=(each,))) for each in earlier.values]
     return bool(overlap) or (bool(moved_in) and _may_fit(context, later, held))
@@ -102,12 +142,20 @@ def rewordings(context: Context, rejection: Unanswerable) -> tuple[list[str], st
     if isinstance(rejection, Several) and rejection.span:
         table = context.table(rejection.table)
         reason = f"“{context.said(rejection.span)}” is not one {table.noun}. {reason}"
-        texts += [_naming(context, rejection.span, table, id) for id in rejection.found[:MOST_OFFERED]]
+        texts += [
+            _naming(context, rejection.span, table, id) for id in rejection.found[:MOST_OFFERED]
+        ]
     elif isinstance(rejection, AlreadySo) and (on := rejection.step.on) and on.span:
         spare = needless(rejection.step)
         assert spare
-        others = sorted(ids(context.snapshot, Selection(on.table, (negation(spare),)))) if not getattr(getattr(spare, "quantity", None), "unknown", None) else _payable(context, on.table, spare)
-        texts += [_naming(context, on.span, context.table(on.table), id) for id in others[:MOST_OFFERED]]
+        others = (
+            sorted(ids(context.snapshot, Selection(on.table, (negation(spare),))))
+            if not getattr(getattr(spare, "quantity", None), "unknown", None)
+            else _payable(context, on.table, spare)
+        )
+        texts += [
+            _naming(context, on.span, context.table(on.table), id) for id in others[:MOST_OFFERED]
+        ]
     elif isinstance(rejection, Missing):
         texts += [_tidy(context.reworded(span, "")) for span in dict.fromkeys(context.narrowing)]
     elif reason.startswith("The criteria"):
@@ -125,7 +173,12 @@ def spelt_out(context: Context, fork: Fork, option: int) -> str:
     span, chosen = fork.place[0], fork.options[option]
     for each in reversed(list(parts(context.plan, Selection))):
         table = context.table(each.table)
-        if each.single and each.span and each.span[0] <= span[0] < each.span[1] and not table.people:
+        if (
+            each.single
+            and each.span
+            and each.span[0] <= span[0] < each.span[1]
+            and not table.people
+        ):
             (id,) = ids(context.snapshot, each)
             if chosen.meaning != context.data.cite(table.name, id):
                 return _naming(context, each.span, table, id, f"{chosen.meaning}'s ")
@@ -140,4 +193,5 @@ def _naming(context: Context, span: Span, table: Table, id: str, owner: str = ""
 
 
 def _tidy(text: str) -> str:
-    return re.sub(r" +(?=[ .,?!])|,(?= *[.,?!])", "", text)
+    text = re.sub(r" +(?=[ .,?!])|,(?= *[.,?!])", "", text)
+    return re.sub(r"\ban (?=[^aeiouAEIOU])", "a ", text)

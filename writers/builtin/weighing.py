@@ -25,7 +25,7 @@ class Tried:
         return self.context.decisions.get(fork.place, 0)
 
 
-def weigh(request: Request, snapshot: Snapshot) -> Context:
+def weigh(request: Request, snapshot: Snapshot, depth: int = 2) -> Context:
     """The likeliest reading, once no other is found to come out differently."""
     if not snapshot.tables:
         raise Unanswerable("This project has no data yet. Add some first.")
@@ -33,8 +33,21 @@ def weigh(request: Request, snapshot: Snapshot) -> Context:
     texts, reason = _objection(tried)
     if not reason:
         return next(each.context for each in tried if isinstance(each.outcome, str))
-    offers = (_as_request(request, text) for text in dict.fromkeys(texts) if text)
-    raise Unanswerable(reason, *(each for each in offers if each != request))
+    offers = [_as_request(request, text) for text in dict.fromkeys(texts) if text]
+    offers = [each for each in offers if each != request]
+    raise Unanswerable(reason, *(_settled(offers[0], snapshot, depth) if offers else ()), *offers)
+
+
+def _settled(offer: Request, snapshot: Snapshot, depth: int) -> tuple[Request, ...]:
+    """A rewording that settles one doubt may leave another, which its own rewording settles."""
+    try:
+        if depth:
+            weigh(offer, snapshot, depth - 1)
+    except Unanswerable as rejection:
+        return rejection.rewordings[:1]
+    except CannotWrite:
+        pass
+    return ()
 
 
 def _readings(reader: Reader) -> Iterator[Tried]:
@@ -60,14 +73,19 @@ def _readings(reader: Reader) -> Iterator[Tried]:
 
 
 def _outcome(context: Context) -> str:
-    key = key_of(context.snapshot, context.plan)
-    values = [sorted(map(str, each)) if isinstance(each, list) else str(each).removesuffix(".00") for each in key.values()]
+    key = key_of(context.snapshot, replace(context.plan, untouched=()))
+    values = [
+        sorted(map(str, each)) if isinstance(each, list) else str(each).removesuffix(".00")
+        for each in key.values()
+    ]
     return json.dumps([values, list(map(_stated, context.plan.steps)), bool(context.plan.decline)])
 
 
 def _stated(step: Step) -> str:
     """What a step does that its key does not show."""
-    values = [(name, each if isinstance(each, Plain | Text) else None) for name, each in step.values]
+    values = [
+        (name, each if isinstance(each, Plain | Text) else None) for name, each in step.values
+    ]
     return repr((step.action, step.table, step.required, values))
 
 
@@ -78,18 +96,28 @@ def _objection(tried: list[Tried]) -> tuple[list[str], str]:
     if unknown:
         near = listed((each.meaning for each in unknown.options), "or")
         texts = [spelt_out(each.context, unknown, each.option(unknown)) for each in good]
-        return texts + [each.rewording for each in unknown.options], f"{unknown.unknown} Did you mean {near}?"
+        return texts + [
+            each.rewording for each in unknown.options
+        ], f"{unknown.unknown} Did you mean {near}?"
     if not good:
         first = next((each for each in tried if not isinstance(each.outcome, Missing)), tried[0])
         assert isinstance(first.outcome, Unanswerable)
         return rewordings(first.context, first.outcome)
     for other in tried:
         fork = _parting(good[0], other)
-        if fork and other.outcome != good[0].outcome and (fork.strict or not isinstance(other.outcome, Missing)):
+        if (
+            fork
+            and other.outcome != good[0].outcome
+            and (fork.strict or not isinstance(other.outcome, Missing))
+        ):
             chosen = [fork.options[each.option(fork)] for each in (good[0], other)]
             meanings = [each.meaning.rstrip(".") for each in chosen if each.meaning]
-            how = f": {'; or '.join(each[0].lower() + each[1:] for each in meanings)}" * (len(set(meanings)) == 2)
-            reason = f"“{fork.words}” can be read in more than one way, with different outcomes{how}."
+            how = f": {'; or '.join(each[0].lower() + each[1:] for each in meanings)}" * (
+                len(set(meanings)) == 2
+            )
+            reason = (
+                f"“{fork.words}” can be read in more than one way, with different outcomes{how}."
+            )
             return [each.rewording for each in (*chosen, *fork.options)], reason
     return [], ""
 

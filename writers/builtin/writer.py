@@ -1,6 +1,5 @@
 """The built-in writer as the loop sees it: a draft, and another near miss if that one passes."""
 
-
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from scoring.draft import REPLY_FORMAT, Draft, Kind
 from scoring.evidence import Evidence, ProofName
 from world.values import Record
 from writers.builtin.mistakes import mistakes
+from writers.builtin.probing import key_of
 from writers.builtin.rendering import telling
 from writers.builtin.rendering.program import Program, whole_program
 from writers.builtin.weighing import weigh
@@ -52,7 +52,10 @@ class BuiltinWriting:
     def _write(self) -> Iterator[Draft]:
         context = weigh(self.request, self.snapshot)
         for mistake in mistakes(self.snapshot, context.plan):
-            right, wrong = Program(self.snapshot, context.plan), Program(self.snapshot, mistake.plan)
+            right, wrong = (
+                Program(self.snapshot, context.plan),
+                Program(self.snapshot, mistake.plan),
+            )
             asks = bool(right.answers)
             yield Draft(
                 request=self.request.text,
@@ -60,8 +63,10 @@ class BuiltinWriting:
                 kind=Kind.ANSWER if asks else Kind.ACTION,
                 apps=telling.apps(right, wrong),
                 code=whole_program(right, wrong, mistake.slip),
-                expected=telling.expected(right),
-                answer_format=telling.answer_format(right, context.text) if asks else dict(REPLY_FORMAT),
+                expected=telling.expected(right, key_of(self.snapshot, context.plan)),
+                answer_format=telling.answer_format(right, context.text)
+                if asks
+                else dict(REPLY_FORMAT),
                 criteria=self.request.criteria,
                 readings=context.readings,
                 mistake=mistake.told,
@@ -75,7 +80,9 @@ class BuiltinWriting:
         attempt, _ = functions.attempt(self._last, "reference", self.snapshot)
         for call in [each for each in attempt.calls if each.refused][:1]:
             message = call.result["error"]["message"]
-            raise Unanswerable(f"The app would refuse it. {message}", *self._sparing(call.arguments))
+            raise Unanswerable(
+                f"The app would refuse it. {message}", *self._sparing(call.arguments)
+            )
 
     def _sparing(self, arguments: Record) -> Iterator[Request]:
         """The request without the records that are in the same state as the refused one."""
@@ -85,7 +92,12 @@ class BuiltinWriting:
         record = next(filter(None, (rows.get(str(each)) for each in arguments.values())), None)
         if not record or step.on.single:
             return
-        states = [record[each.name] for each in rows.table.fields if each.choices and record[each.name]]
+        states = [
+            record[each.name] for each in rows.table.fields if each.choices and record[each.name]
+        ]
         spared = [f"the {state.replace('_', ' ')} ones" for state in states]
         for words in [*spared, f"{rows.table.noun} {rows.table.cite(record)}"]:
-            yield replace(self.request, text=f"{self.request.text.rstrip('. ')}. Leave out {words}.".replace("?.", "?"))
+            yield replace(
+                self.request,
+                text=f"{self.request.text.rstrip('. ')}. Leave out {words}.".replace("?.", "?"),
+            )

@@ -8,7 +8,7 @@ from datetime import date, timedelta
 
 from dateutil.relativedelta import relativedelta
 
-from writers.builtin.language.english import NUMBERS
+from writers.builtin.language.english import NUMBERS, OVERDUE
 
 DAY = timedelta(days=1)
 MONTHS = {name.lower()[:size]: n for n, name in enumerate(month_name) if n for size in (3, 4, 9)}
@@ -43,7 +43,12 @@ def read_date(words: Sequence[str], today: date) -> Found | None:
     """The date phrase that these words begin with."""
     text = " ".join(words) + " "
     try:
-        found = _age(text, today) or _range(text, today) or _bounded(text, today)
+        found = (
+            _overdue(text, today)
+            or _age(text, today)
+            or _range(text, today)
+            or _bounded(text, today)
+        )
     except (ValueError, OverflowError):
         return None
     return (len(words) - len(found[0].split()), list(dict.fromkeys(found[1]))) if found else None
@@ -64,6 +69,11 @@ def _length(match: re.Match[str]) -> relativedelta:
             raise ValueError("Only whole days are read.")
         return relativedelta(days=size // 24)
     return relativedelta(**{match["unit"] + "s": size})  # type: ignore[arg-type]
+
+
+def _overdue(text: str, today: date) -> Rest:
+    match = re.match(rf"(?:{OVERDUE}) ", text)
+    return (text[match.end() :], [Period(None, today - DAY)]) if match else None
 
 
 def _age(text: str, today: date) -> Rest:

@@ -18,8 +18,7 @@ class Aside(StrEnum):
 NUMBERS = {
     word: value
     for value, word in enumerate(
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-        "fifteen sixteen seventeen eighteen nineteen twenty".split()
+        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
     )
 } | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 
@@ -33,7 +32,7 @@ _AWAY = (
     "|asking|on the phone|overwhelmed|unavailable|travelling|traveling"
 )
 
-_MUST = "(must|should|will|has to|have to|needs to)"
+_MUST = "(must|should|will|has to|have to|needs to|need to)"
 _IS = "(is|are|was|were)"
 _ACTED = (
     "moved|reassigned|changed|updated|affected|transferred|handed over|set|marked|touched|modified"
@@ -57,6 +56,8 @@ ASIDES = {
         "|helpdesk|database|data|queue)|of all time|all time|for (the|my|our) records|by any chance"
         "|fyi|heads up|sorry|finally|exactly|different|distinct|unique|current|money|from us|only"
         "|just|make sure to|be sure to|remember to|instead|for now|support"
+        "|(does|do) (that|it|this) (cover|include)|(that|it|this) covers|[are|were] involved"
+        "|(make|makes) (it|that) up|you (counted|used|included)|behind (it|that)"
     ),
     Aside.DETERMINER: (
         "the|a|an|our|(all|each|every one|any|both) [of] [the|our]|every [single]|some|whichever"
@@ -85,6 +86,8 @@ TERMINALS = {
     "STAY": "[should|must|can] (stay|remain)|stays|remains",
     "THAT": "that|which|who|whom|whose|where",
     "BE": "is|are|was|were|be|been|being|am|do|does|did|has|have|had|got|either",
+    "WITH": "with|has|have|had|having",
+    "OF": "of",
     "HAVE": "has|have|had|got",
     "PREP": "of|for|from|in|on|at|by|with|under|across|among|has|have|had|having|got|within"
     "|(belong|belongs|belonging) to|include|includes|included|including|contain|contains|contained"
@@ -124,6 +127,8 @@ TERMINALS = {
     "SET": "set|change|update|mark|make|move|put|switch|flip|turn|bump [up]|raise|lower|drop"
     "|escalate|upgrade|downgrade|increase|reduce|assign|reassign|re assign|give|hand [over|off]"
     "|transfer|pass|route|shift|send|flag|correct|place",
+    "SHOULD_BE": f"{_MUST} (go|move|be [moved|assigned|reassigned|set|marked|handed|transferred])",
+    "TELL_ME": "tell me|let me know|report back|reply with|confirm|give me",
     "RENAME": "rename|retitle",
     "CLEAR": "clear|empty|remove|unset",
     "TAG": "tag|label",
@@ -131,7 +136,7 @@ TERMINALS = {
     "REMOVE": "remove|drop|delete|take off|strip",
     "CREATE": "(create|add|open|file|raise|log|make|set up|start|register) [a new|new]",
     "DELETE": "delete|remove|get rid of|trash|erase",
-    "LOOK_AT": "(look|take a look|have a look) at|about|regarding|re",
+    "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get|pull up|look up|go through",
     "HALF": "half",
     "IF": "if|provided [that]|as long as|in case",
     "UNLESS": "unless|except (if|when|where)",
@@ -153,9 +158,9 @@ TERMINALS = {
     "UNCHANGED": f"[{_IS}|{_MUST} (be|stay|remain)|stay|stays|remain|remains] [left] (unchanged"
     f"|untouched|the same|as (it is|it was|they are|they were)|unmodified)|{_IS} left alone"
     f"|(do|does|did|must|should) not (change|move)|({_IS} not|(must|should) not be) ({_ACTED})",
-    "KEEPS": f"keep|keeps|keeping|retain|retains|{_MUST} keep|without changing",
+    "KEEPS": f"keep|keeps|keeping|leaving|retain|retains|{_MUST} keep|without (changing|touching)",
     "NOTHING_ELSE": "no other|nothing else|no other (field|fields|record|records)",
-    "OTHERS": "other|everything else|rest [of the]",
+    "OTHERS": "other|remaining|everything else|rest [of the]",
     "UNTOUCHED": f"[{_IS}|(has|have) been|(may|must|should) be|gets] ({_ACTED}|created|posted|made"
     "|issued|sent|refunded|added|deleted)|[may|should|must] (change|move)|changes|moves",
     "THE_ANSWER": "answer|reply|response",
@@ -175,8 +180,14 @@ TERMINALS = {
 RANKS = {
     ("size", True): "largest|biggest|highest [value]|greatest|top|max|maximum|priciest|costliest"
     "|most (expensive|valuable)|best",
-    ("size", False): "smallest|lowest [value]|cheapest|min|minimum|bottom|least (expensive|valuable)",
-    ("time", True): "latest|newest|last|most recent [created|placed]|most recently [created|placed]",
+    (
+        "size",
+        False,
+    ): "smallest|lowest [value]|cheapest|min|minimum|bottom|least (expensive|valuable)",
+    (
+        "time",
+        True,
+    ): "latest|newest|last|most recent [created|placed]|most recently [created|placed]",
     ("time", False): "oldest|earliest|first",
 }
 
@@ -189,24 +200,24 @@ COMPARISONS = {
     "==": "exactly|equal to",
 }
 
+FINISHED = "done|completed|complete|finished|closed"
+OVERDUE = "overdue|past due|past (its|their) due date"
+PROGRESS = {
+    "unstarted|[(they|he|she) (have|has)] not [been] started": ("backlog|to do|todo|new", False),
+    "unfinished|incomplete|outstanding|not [been] (done|finished)": (FINISHED, True),
+    "finished|done": (FINISHED, False),
+}
+
 PRONOUNS = {"me": "i|me|myself", "we": "we|us", "him": "he|she|him|her|they|them"}
 PRONOUNS |= {"nobody": "nobody|no one"}
 POSSESSIVES = {"me": "my|mine", "him": "his|her|hers|their|theirs|its"}
 
 # What a notice may be said to hold, when it reports on the request's other work.
 REPORT = set(
-    "which what ones one those them it that this they you i we did do have has were was is are been"
-    " got done happened about of on with a an the all each every their its so there list listing"
-    " summary message note update confirmation short quick brief single naming saying number numbers"
-    " id ids change changes changed move moves moved handed over handover reassigned reassignment"
-    " assigned transferred updated affected touched set marked tagged deleted removed know how many"
-    " much amount total and including by result results issued out went through gave back".split()
+    ["which", "what", "ones", "one", "those", "them", "it", "that", "this", "they", "you", "i", "we", "did", "do", "have", "has", "were", "was", "is", "are", "been", "got", "done", "happened", "about", "of", "on", "with", "a", "an", "the", "all", "each", "every", "their", "its", "so", "there", "list", "listing", "summary", "message", "note", "update", "confirmation", "short", "quick", "brief", "single", "naming", "saying", "number", "numbers", "id", "ids", "change", "changes", "changed", "move", "moves", "moved", "handed", "over", "handover", "reassigned", "reassignment", "assigned", "transferred", "updated", "affected", "touched", "set", "marked", "tagged", "deleted", "removed", "know", "how", "many", "much", "amount", "total", "and", "including", "by", "result", "results", "issued", "out", "went", "through", "gave", "back"]
 )
 
 # What criteria may say of a message or an answer, besides those words.
 TOLD = set(
-    "gets get receives contains contain containing holds hold lists names name mentions mention"
-    " mentioning includes include cites citing says say states state gives give reports shows must"
-    " should be posted sent in to as exactly new #number #id #n #ticket hash notified told both"
-    " correct right exact".split()
+    ["gets", "get", "receives", "contains", "contain", "containing", "holds", "hold", "lists", "names", "name", "mentions", "mention", "mentioning", "includes", "include", "cites", "citing", "says", "say", "states", "state", "gives", "give", "reports", "shows", "must", "should", "be", "posted", "sent", "in", "to", "as", "exactly", "new", "#number", "#id", "#n", "#ticket", "hash", "notified", "told", "both", "correct", "right", "exact"]
 )

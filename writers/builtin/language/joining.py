@@ -13,6 +13,24 @@ PAUSES = {",", ";", ":", "(", ")", "-", "--", "—", "–"}
 _FOCUSING = {"only", "just"}
 _BEFORE_FOCUS = {"SET", "VERB", "SHOW", "THEN", "DELETE", "TAG", "TELL"}
 
+# In "how many do they each have", the word belongs to no noun, and may not be dropped.
+_COUNTING = {"each", "every", "some", "several"}
+_NOMINAL = {
+    "NOUN",
+    "VALUE",
+    "OWNER",
+    "FIELD",
+    "RANK",
+    "ONES",
+    "THEM",
+    "ACTED",
+    "WHEN",
+    "THOSE",
+    "OTHERS",
+    "NUMBER",
+    "ONE",
+}
+
 
 def assemble(scanned: list[Token], text: str) -> Sentence:
     tokens: list[Token] = []
@@ -29,7 +47,9 @@ def assemble(scanned: list[Token], text: str) -> Sentence:
         elif any(aside in token.senses for aside in Aside):
             asides.append(token)
         else:
-            if determiner:
+            if determiner and determiner.words in _COUNTING and not _NOMINAL & token.senses.keys():
+                tokens.append(replace(determiner, senses={}))
+            elif determiner:
                 token = replace(token, determiner=determiner.words, opens_at=determiner.span[0])
             tokens.append(replace(token, after_pause=paused))
             determiner, paused = None, token.words.endswith(".")
@@ -97,7 +117,9 @@ def _join_lists(tokens: list[Token], text: str) -> list[Token]:
         if joiner:
             terminal = "OWNER" if "OWNER" in items[-1].senses else "VALUE"
             whole = _spanning(token, items[-1], text)
-            token = replace(whole, senses={terminal: [], "TOLD": [None]}, listed=tuple(items), joiner=joiner)
+            token = replace(
+                whole, senses={terminal: [], "TOLD": [None]}, listed=tuple(items), joiner=joiner
+            )
         joined.append(token)
         at = end if joiner else at + 1
     return joined

@@ -132,19 +132,28 @@ def _add_table(known: Phrases, table: Table, tables: dict[str, Table]) -> None:
         many = [*map(_plural, nouns), phrase(table.plural)]
         known.add((app + noun for noun in many), "NOUN", Noun(table.name, True))
     for field in table.fields:
-        names = _names(table, field, tables)
-        names += [noun + name for noun in nouns for name in names if field.name != table.part_of]
+        names = _names(table, field, tables) if field.name != table.part_of else []
+        names += [noun + name for noun in nouns for name in names]
         known.add(names, "FIELD", Attribute(table.name, field.name))
         known.add(map(_plural, names), "FIELD", Attribute(table.name, field.name, plural=True))
         known.add(_leads(field), "ROLE", Attribute(table.name, field.name))
         if field.type is Type.BOOLEAN:
             known.add([phrase(field.name.removeprefix("is_"))], "VALUE", _true(table, field))
+        _add_progress(known, table, field, field.choices)
         for choice in field.choices:
             value = Value(table.name, field.name, choice)
             known.add([phrase(choice)], "VALUE", value)
             if table.people or field.name == "type":
                 known.add([phrase(choice)], "NOUN", Noun(table.name, False, value))
                 known.add([_plural(phrase(choice))], "NOUN", Noun(table.name, True, value))
+
+
+def _add_progress(known: Phrases, table: Table, field: Field, choices: Iterable[str]) -> None:
+    """In a table with no words of its own, a value such as "Backlog" shows what a state means."""
+    for words, (values, negated) in english.PROGRESS.items():
+        meant = tuple(each for each in choices if phrase(each) in phrases(values))
+        if meant and not vocabulary(table.app):
+            known.add(phrases(words), "VALUE", State(table, words, field.name, meant, negated))
 
 
 def _true(table: Table, field: Field) -> Value:

@@ -124,7 +124,12 @@ Parts = tuple[Node, ...]
 
 def _is_joined(parts: Parts) -> bool:
     """Clauses are parted by a word or a comma. Only "except" and "otherwise" need neither."""
-    if parts[0].kind not in _STARTS or parts[-1].kind in ("exception", "otherwise", "reason"):
+    if parts[0].kind not in _STARTS or parts[-1].kind in (
+        "exception",
+        "otherwise",
+        "keeping",
+        "reason",
+    ):
         return True
     return parts[1].kind == "THEN" or parts[1].token.after_pause
 

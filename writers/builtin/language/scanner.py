@@ -10,7 +10,7 @@ from writers.builtin.language.amounts import read_amount, read_bound
 from writers.builtin.language.dates import read_date
 from writers.builtin.language.english import REPORT, TOLD, Aside
 from writers.builtin.language.joining import PAUSES, assemble
-from writers.builtin.language.lexicon import LONGEST, Lexicon, Senses, Value
+from writers.builtin.language.lexicon import LONGEST, Lexicon, Pronoun, Senses, Value
 from writers.builtin.language.tokens import Literal, Sentence, Token
 from writers.builtin.language.words import GAP, Word, phrase, split
 
@@ -88,7 +88,10 @@ class Scanner:
         word = self.words[at]
         if word.quoted:
             quote = Literal(word.text, quoted=True)
-            return [(1, {"VALUE": [quote, *self.lexicon.in_data(phrase(word.text))], "QUOTE": [quote]})]
+            words = phrase(word.text)
+            declared = self.lexicon.declared(words).get("VALUE", [])
+            known = [each for each in declared if not isinstance(each, Pronoun)]
+            return [(1, {"VALUE": [quote, *known, *self.lexicon.in_data(words)], "QUOTE": [quote]})]
         if at in self._second_halves or word.folded in PAUSES | _ENDS:
             return [(1, {Aside.FILLER: [None]})]
         ahead = self.folded[at : at + LONGEST]
@@ -146,4 +149,4 @@ def _apart(senses: Senses) -> list[Senses]:
     rest = {terminal: each for terminal, each in senses.items() if terminal not in set(Aside)}
     if not rest:
         return asides
-    return [rest, *asides] if "VALUE" in rest else [*asides, rest]
+    return [rest, *asides] if rest.keys() & {"VALUE", "THERE"} else [*asides, rest]

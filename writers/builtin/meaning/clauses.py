@@ -4,6 +4,7 @@ from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
 
+from world.changes import Action
 from world.values import counted
 from writers.builtin.language.english import NUMBERS
 from writers.builtin.language.lexicon import Value
@@ -14,9 +15,20 @@ from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.groups import Group, Mood, read_group, records
 from writers.builtin.meaning.names import holding, is_person, referents
 from writers.builtin.meaning.questions import QUESTIONS, read_fact, read_question
+from writers.builtin.meaning.settings import read_setting
 from writers.builtin.meaning.values import Lead, valued
-from writers.builtin.plan import Ask, Asked, Filter, Selection, Step, all_of, negation, swapped
-from writers.builtin.probing import holds
+from writers.builtin.plan import (
+    Ask,
+    Asked,
+    Filter,
+    Selection,
+    Step,
+    Text,
+    all_of,
+    negation,
+    swapped,
+)
+from writers.builtin.probing import Missing, holds
 from writers.writer import Request, Unanswerable
 
 _COMMANDS: dict[str, Callable[[Context, Node], Step]] = {
@@ -34,13 +46,19 @@ _COMMANDS: dict[str, Callable[[Context, Node], Step]] = {
 
 def clauses(node: Node) -> list[Node]:
     earlier = clauses(node.parts[0]) if node.parts[0].kind == node.kind else []
-    return [*earlier, node.parts[-1]]
+    last = node.parts[-1]
+    if node.find("SHOW") and last.kind == "which" and not last.find("WHICH"):
+        raise Misread()
+    return [*earlier, last]
 
 
 def read_request(context: Context, node: Node) -> None:
     context.branch = None
-    for clause in clauses(node):
+    found = clauses(node)
+    for clause, following in zip(found, [*found[1:], node], strict=True):
         context.cost += 3
+        if clause.kind == following.kind == "act" and len(clause.parts) == 1 and not context.focus:
+            clause = replace(clause, parts=(*clause.parts, *following.all("group", "named")))
         if clause.kind in QUESTIONS:
             _question(context, clause)
         elif clause.kind in _COMMANDS:
@@ -60,17 +78,61 @@ def _command(context: Context, node: Node) -> None:
     """A command in the branch not taken has to make sense too, but is left out of the plan."""
     if node.kind == "update" and context.plan.steps and context.offered and len(node.parts) == 2:
         raise Misread()
+    last = context.plan.steps[-1:]
+    if node.kind == "update" and last and not last[0].on and _is_about_it(node):
+        return _complete(context, node, last[0])
     reader = copy(context) if context.branch is False else context
     step = replace(_COMMANDS[node.kind](reader, node), span=node.span)
     context.cost, context.heeded, context.changing = reader.cost, reader.heeded, ()
     if context.branch is False:
         context.skipped = replace(context.skipped, steps=(*context.skipped.steps, step))
-        return
-    if not (context.offered and step == context.offered):
+        return None
+    if last and _goes_with(last[0], step):
+        context.plan = swapped(
+            context.plan, last[0], replace(last[0], values=last[0].values + step.values)
+        )
+    elif step != context.offered:
         context.add_step(step)
+    # "Find these and close them" asks for no list.
+    asks = tuple(
+        each for each in context.plan.asks if (each.what, each.of) != (Asked.VALUES, step.on)
+    )
+    context.plan = replace(context.plan, asks=asks)
     context.offered = step if node.find("TAKES_OVER") else None
     if not step.announces:
         context.focus = step.on
+    return None
+
+
+def _goes_with(one: Step, other: Step) -> bool:
+    """Two updates of the same records are one."""
+    alike = one.action is other.action is Action.UPDATE and one.on == other.on
+    return alike and not (
+        one.tool or other.tool or dict(one.values).keys() & dict(other.values).keys()
+    )
+
+
+def _reply(context: Context, node: Node) -> None:
+    if not context.plan.steps:
+        raise Misread()
+    context.plan = replace(
+        context.plan, reply=verbs.reporting(context, node.parts[1].tokens, Text())
+    )
+    context.cost -= 1
+
+
+def _is_about_it(node: Node) -> bool:
+    phrase = node.find("group")
+    return bool(phrase and len(phrase.parts) == 1 and phrase.find("THEM"))
+
+
+def _complete(context: Context, node: Node, new: Step) -> None:
+    """ "Create a ticket and assign it to Noel" makes one record, with that assignee."""
+    table = context.table(new.table)
+    more = [each for part in node.all("setting") for each in read_setting(context, table, part, [])]
+    if dict(more).keys() & dict(new.values).keys():
+        raise Misread()
+    context.plan = swapped(context.plan, new, replace(new, values=(*new.values, *more)))
 
 
 def _confirm(context: Context, node: Node) -> None:
@@ -95,7 +157,7 @@ def _exception(context: Context, node: Node) -> None:
     if keeper := node.find("VALUE"):
         kept = valued(context, focus.table, keeper.token, Lead())
         if not holds(context.snapshot, Ask(Asked.ANY, Selection(focus.table, (found, kept)))):
-            raise Unanswerable(f"“{context.said(node.span)}” does not describe the data.")
+            raise Missing(f"“{context.said(node.span)}” does not describe the data.")
     context.focus = focus.narrowed(negation(found))
     context.plan = swapped(context.plan, focus, context.focus)
 
@@ -123,7 +185,7 @@ def _conditional(context: Context, node: Node) -> None:
         _command(trial, command)
         if trial.focus and not trial.focus.single and fact.parts[0].find("THEM"):
             return _for_each(context, node, command, fact)
-        focus, context.focus, context.person = context.focus, trial.focus, trial.person
+        focus, context.focus, context.people = context.focus, trial.focus, trial.people
         _decide(context, fact, read_fact(context, fact)[0], not node.find("UNLESS"))
         context.focus = focus
     else:
@@ -152,7 +214,9 @@ def _for_each(context: Context, node: Node, command: Node, fact: Node) -> None:
 def _decide(context: Context, node: Node, ask: Ask, wanted: bool) -> None:
     held = holds(context.snapshot, ask)
     opposite = replace(ask, what=Asked.NONE if ask.what is Asked.ANY else Asked.ANY)
-    context.plan = replace(context.plan, premises=(*context.plan.premises, ask if held else opposite))
+    context.plan = replace(
+        context.plan, premises=(*context.plan.premises, ask if held else opposite)
+    )
     context.branch = context.condition = held == wanted
     context.note(context.said(node.span), f"That is {'so' if held else 'not so'} in this data")
 
@@ -207,8 +271,24 @@ def _holding(context: Context, node: Node) -> None:
     context.focus = read_group(context, node.one("group"), Mood(), use)
 
 
+def _keeping(context: Context, node: Node) -> None:
+    """ "Keeping their priority as it is" is so of any field that no step sets."""
+    named = {
+        each.field
+        for token in node.one("attributes").tokens
+        for each in token.senses.get("FIELD", [])
+    }
+    if (
+        not named
+        or not context.plan.steps
+        or any(named & dict(s.values).keys() for s in context.plan.steps)
+    ):
+        raise Misread()
+
+
 def _mention(context: Context, node: Node) -> None:
     """ "Look at ticket 2101." """
+    context.cost += 6
     context.focus = read_group(context, node.one("group", "named"), Mood(), records)
 
 
@@ -217,6 +297,8 @@ _OTHERS: dict[str, Callable[[Context, Node], None]] = {
     "conditional": _conditional,
     "otherwise": _otherwise,
     "confirm": _confirm,
+    "reply": _reply,
+    "keeping": _keeping,
     "accounts": _accounts,
     "circumstance": _circumstance,
     "holding": _holding,

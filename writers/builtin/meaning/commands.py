@@ -24,6 +24,7 @@ from writers.builtin.plan import Is, Members, Not, Plain, Selection, Step, Text
 from writers.builtin.toolbox import tool_for
 from writers.writer import Unanswerable
 
+_WITHOUT_TO = ("mark", "make", "set", "put", "give", "flag", "place", "assign")
 _UP = ("raise", "bump", "escalate", "upgrade", "increase")
 _DOWN = ("lower", "downgrade", "reduce", "drop")
 
@@ -41,8 +42,15 @@ def target(context: Context, group: Group) -> Selection:
     table = context.table(group.table)
     if group.aggregate:
         raise Misread()
-    if group.is_name and table.people and not context.all_accounts and not group.node.tokens[-1].listed:
+    if (
+        group.is_name
+        and table.people
+        and not context.all_accounts
+        and not group.node.tokens[-1].listed
+    ):
         found = replace(found, size=found.size or 1)
+    if group.plural and group.determiner in ("some", "several", "a") and not group.source:
+        raise Unanswerable(f"“{context.said(group.node.span)}” does not say which {table.plural}.")
     whole = group.plural and not (found.filters or found.rank)
     if whole and group.determiner not in UNIVERSAL:
         raise Misread(f"It cannot tell which {table.plural} are meant. Say “all”, or which.")
@@ -58,7 +66,9 @@ def updating(context: Context, on: Selection, values: Sequence[Assignment], done
         titles = listed(table.by_name[name].title for name in names)
         raise Unanswerable(f"No tool lets an agent change the {titles} of {table.plural}.")
     moved = any(table.by_name[name].type in (Type.LINK, Type.EMAIL) for name in names)
-    return Step(Action.UPDATE, on.table, on, tuple(values), done or ("moved" if moved else "changed"))
+    return Step(
+        Action.UPDATE, on.table, on, tuple(values), done or ("moved" if moved else "changed")
+    )
 
 
 def _wanted_fields(context: Context, group: Group) -> list[Field]:
@@ -82,6 +92,19 @@ def _expect_handover(context: Context, values: list[Node]) -> None:
 def update(context: Context, node: Node) -> Step:
     settings, verb = node.all("setting"), node.find("SET")
     earlier = context.plan.steps[-1:]
+    bare = (verb and verb.token.words.partition(" ")[0] in _WITHOUT_TO) or node.find("SHOULD_BE")
+    prep = settings[0].find("PREP")
+    if not settings[0].find("TO") and not (
+        bare and (not prep or prep.token.words in ("in", "at", "on"))
+    ):
+        raise Misread()
+    if any(
+        each.token.words not in ("in", "at", "on", "with")
+        for s in settings
+        for each in s.all("PREP")
+    ):
+        raise Misread()
+    verb = verb or node.find("SHOULD_BE")
     if not verb and not (earlier and earlier[0].action is Action.UPDATE and settings[0].find("TO")):
         raise Misread()
     if settings[0].find("AND") or any(not each.find("AND", "TO", "PREP") for each in settings[1:]):
@@ -89,12 +112,15 @@ def update(context: Context, node: Node) -> Step:
     if node.parts[1].kind == "setting" and verb and not settings[0].find("FIELD", "TO"):
         raise Misread()
     context.cost += not verb
+    earlier_people = context.people
     _expect_handover(context, [part for each in settings for part in each.all("VALUE")])
 
     def use(branch: Context, group: Group) -> Step:
         table, fields = branch.table(group.table), _wanted_fields(branch, group)
-        on = target(branch, group)
+        on, everyone = target(branch, group), branch.people
+        branch.people = earlier_people or everyone  # "to him" is not to the records' own owner
         values = [each for part in settings for each in read_setting(branch, table, part, fields)]
+        branch.people = tuple(dict.fromkeys(everyone + branch.people))
         return updating(branch, _one_way(branch, node, on, values), values)
 
     return on_object(context, node, use)
@@ -159,6 +185,10 @@ def tagging(context: Context, node: Node) -> Step:
     token, named = node.one("VALUE").token, node.find("FIELD")
     tags = tuple(each.literal.text if each.literal else each.text for each in token.items)
 
+    loose = [each for each in token.items if each.unknown]
+    if loose and (" " in loose[0].text or not node.find("TO", "PREP", "FIELD")):
+        raise Misread(f"If “{loose[0].text}” is a tag, put it in quotes.")
+
     def use(branch: Context, group: Group) -> Step:
         table = branch.table(group.table)
         fields = own_fields(table, attributes(named.meanings)) if named else list(table.fields)
@@ -202,7 +232,12 @@ def _creating(context: Context, table: Table, node: Node) -> Step:
             raise Misread()
         values += read_setting(context, table, part, _featured(context, table, part))
     values = [
-        (name, Text((each.value,)) if table.by_name[name].type is Type.PROSE and isinstance(each, Plain) else each)
+        (
+            name,
+            Text((each.value,))
+            if table.by_name[name].type is Type.PROSE and isinstance(each, Plain)
+            else each,
+        )
         for name, each in values
     ]
     names = [name for name, _ in values]
@@ -225,7 +260,7 @@ def _featured(context: Context, table: Table, part: Node) -> list[Field]:
     bare = len(part.parts) == 1 and part.kind == "feature"
     if part.find("CALLED") or (part.find("ABOUT") and token.literal and token.literal.quoted):
         return [table.by_name[table.label]]
-    if bare and (written or table.people and not token.literal or token.text.startswith("#")):
+    if bare and (written or (table.people and not token.literal) or token.text.startswith("#")):
         return [table.by_name[table.label]]
     if part.find("SAYING") and token.literal and token.literal.quoted:
         return [field for field in table.fields if field.type is Type.PROSE][:1]

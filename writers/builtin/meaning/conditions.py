@@ -43,6 +43,10 @@ def add_conditions(context: Context, group: Group, nodes: list[Node], mood: Mood
             raise Misread()
         run.excepting = "EXCEPT" in glue or bool(run.excepting and join and len(glue) == 1)
         _add(context, group, node, run, join)
+        if node.parts[-1].kind == "ranked" and run.into is group.said_of:
+            group.filters += group.said_of
+            group.said_of.clear()
+            run.into = group.filters
         run.previous = node
         context.narrowing += (node.span,)
     if group.rank and not group.rank.by:
@@ -57,8 +61,13 @@ def _check_glue(node: Node, glue: list[str], run: _Run) -> None:
         raise Misread()
     if joins and not run.previous and node.parts[-1].kind != "same" and not run.into:
         raise Misread()
-    if "EXCEPT" in glue and node.token.words == "but" and node.parts[-1].kind != "same":
-        raise Misread()
+    if node.token.words == "but" and "NOT" not in glue:
+        # "All but #2101" is an exception, and "paid but unfulfilled" is not.
+        names = node.parts[-1].kind == "same" or any(
+            t.literal or t.text[0].isupper() for t in node.tokens[1:2]
+        )
+        if ("EXCEPT" in glue) != names or not (names or run.previous):
+            raise Misread()
 
 
 def _add(context: Context, group: Group, node: Node, run: _Run, join: str) -> None:
@@ -108,7 +117,12 @@ def _same(context: Context, group: Group, node: Node, run: _Run, join: str) -> F
         return negation(found)
     if run.excepting or node.find("BE"):
         return found
-    if not join or group.rank or group.said_of or _is_personal(found) != _is_personal(*group.filters):
+    if (
+        not join
+        or group.rank
+        or group.said_of
+        or _is_personal(found) != _is_personal(*group.filters)
+    ):
         raise Misread()
     group.filters[:] = [any_of(all_of(*group.filters), found)]
     group.plural, run.joined = True, ""

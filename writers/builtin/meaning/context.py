@@ -55,8 +55,8 @@ class Context:
     asides: tuple[Token, ...] = ()
     heeded: frozenset[Token] = frozenset()
     all_accounts: bool = False
-    person: Token | None = None
-    """Whom "he" or "their" refers to."""
+    people: tuple[tuple[Token, frozenset[object]], ...] = ()
+    """Whom "he" or "their" may refer to, each with the names that the words can stand for."""
     focus: Selection | None = None
     """What "it" or "those" refers to."""
     changing: tuple[str, ...] = ()

@@ -16,7 +16,7 @@ from writers.builtin.meaning.links import attributes
 from writers.builtin.meaning.mentions import answer_holds, message_holds
 from writers.builtin.meaning.settings import own_fields, read_setting
 from writers.builtin.plan import Plain, Selection, Setting, Share, Step, Text
-from writers.builtin.probing import amounts, ids
+from writers.builtin.probing import Missing, amounts, ids
 from writers.writer import Unanswerable
 
 
@@ -30,7 +30,9 @@ def apply_criteria(context: Context) -> None:
     """Writes that the request asks for and the criteria omit become allowed."""
     if context.declined or not context.plan.steps:
         return apply_decline(context) if context.declined else None
-    if unfinished := {step for step, _ in context.partly} - {context.plan.steps[at] for at, _ in context.covered}:
+    if unfinished := {step for step, _ in context.partly} - {
+        context.plan.steps[at] for at, _ in context.covered
+    }:
         done = next(iter(unfinished)).done
         raise Unanswerable(f"The criteria name only some of the records that are to be {done}.")
     covered = context.covered or {(at, "") for at in range(len(context.plan.steps))}
@@ -79,14 +81,41 @@ def _ends(context: Context, node: Node) -> None:
     if not ids(context.snapshot, subject):
         raise _contradiction(context, node, f"no {table.noun} fits that")
     for part in node.all("outcome", "kept"):
-        if part.kind == "kept":
-            named = attributes([each for token in part.one("attributes").tokens for each in token.senses.get("FIELD", [])])
+        if part.find("STAY"):
+            _stays(context, Node("stays", (node.parts[0], *part.parts)))
+        elif part.kind == "kept":
+            named = attributes(
+                [
+                    each
+                    for token in part.one("attributes").tokens
+                    for each in token.senses.get("FIELD", [])
+                ]
+            )
             _keep(context, node, subject, tuple(f.name for f in own_fields(table, named)))
+        elif _says_done(context, part):
+            _done(context, node, subject, Node("outcome", (Node("ACTED", leaf=part.token),)))
         elif part.find("DONE", "ACTED", "NOUN") and not part.find("VALUE"):
             _done(context, node, subject, part)
         else:
-            for name, setting in read_setting(context, table, part, [table.by_name[f] for f in fields]):
+            for name, setting in read_setting(
+                context, table, part, [table.by_name[f] for f in fields]
+            ):
                 _becomes(context, node, subject, name, setting)
+
+
+def _says_done(context: Context, part: Node) -> bool:
+    """ "Fully refunded" is a state, and what a refund of all that is left leads to."""
+    words = part.tokens[-1].words.split()
+    whole = [
+        s
+        for s in context.plan.steps
+        if any(each == Share(getattr(each, "of", None)) for _, each in s.values)
+    ]  # type: ignore[arg-type]
+    return (
+        len(part.tokens) == 1
+        and any(step.done in words for step in whole)
+        and bool({"full", "fully"} & set(words))
+    )
 
 
 def _covers(context: Context, node: Node, subject: Selection, step: Step) -> bool:
@@ -130,7 +159,8 @@ def _done(context: Context, node: Node, subject: Selection, part: Node) -> None:
     word = part.one("DONE", "ACTED", "NOUN")
     for at, step in _steps_on(context, subject.table):
         fits = word.kind == "ACTED" or any(
-            getattr(each, "done", None) == step.done or (word.kind == "NOUN" and each.table == step.table)
+            getattr(each, "done", None) == step.done
+            or (word.kind == "NOUN" and each.table == step.table)
             for each in word.meanings
         )
         if fits and ids(context.snapshot, subject) & ids(context.snapshot, targets(step)):
@@ -147,7 +177,11 @@ def _details(context: Context, node: Node, part: Node, step: Step) -> None:
         if not any(quote.meanings[0].text.lower() in words.lower() for words in asked):
             raise _contradiction(context, node, "the request does not ask for those words")
     for each in part.all("quality"):
-        states = [(s.field, Plain(s.value if isinstance(s, Value) else s.values[0])) for s in each.token.values if hasattr(s, "field")]
+        states = [
+            (s.field, Plain(s.value if isinstance(s, Value) else s.values[0]))
+            for s in each.token.values
+            if hasattr(s, "field")
+        ]
         if each.find("NOT") or not set(states) & set(step.values):
             raise _contradiction(context, node, "the request does not ask for that")
     for amount in part.all("amount"):
@@ -163,7 +197,11 @@ def _made(context: Context, node: Node) -> None:
     """ "One refund of $200 is made on order BT-1170"."""
     part = node.one("outcome")
     noun = part.find("NOUN")
-    made = [(at, s) for at, s in enumerate(context.plan.steps) if noun and s.action is Action.CREATE and any(n.table == s.table for n in noun.meanings)]
+    made = [
+        (at, s)
+        for at, s in enumerate(context.plan.steps)
+        if noun and s.action is Action.CREATE and any(n.table == s.table for n in noun.meanings)
+    ]
     if not made or made[0][1].announces:
         raise Misread()
     at, step = made[0]
@@ -185,7 +223,7 @@ def _stays(context: Context, node: Node) -> None:
         for name, setting in read_setting(context, table, part, [table.by_name[f] for f in fields]):
             already = holding_value(name, setting)
             if not already or not ids(context.snapshot, subject.where(already)):
-                raise _contradiction(context, node, "that is not so in the data")
+                raise Missing(str(_contradiction(context, node, "that is not so in the data")))
             fields = (*fields, name)
     _keep(context, node, subject, tuple(dict.fromkeys(fields)))
 
@@ -199,7 +237,9 @@ def _keep(context: Context, node: Node, subject: Selection, fields: tuple[str, .
                 raise _contradiction(context, node, f"the request changes {cited}")
             touched = True
     kept = (subject, fields if touched else ())
-    context.plan = replace(context.plan, untouched=tuple(dict.fromkeys((*context.plan.untouched, kept))))
+    context.plan = replace(
+        context.plan, untouched=tuple(dict.fromkeys((*context.plan.untouched, kept)))
+    )
 
 
 def _nothing_else(context: Context, node: Node) -> None:

@@ -31,10 +31,15 @@ def _refusal(context: Context, node: Node) -> None:
         found = read_group(context, phrase, Mood(like=step.on.table), records)
         if found.table != step.on.table:
             raise Misread()
-        barred, acted = ids(context.snapshot, replace(found, size=None)), ids(context.snapshot, step.on)
+        barred, acted = (
+            ids(context.snapshot, replace(found, size=None)),
+            ids(context.snapshot, step.on),
+        )
         context.focus = step.on
         if not barred & acted:
-            context.plan = replace(context.plan, untouched=(*context.plan.untouched, (replace(found, size=None), ())))
+            context.plan = replace(
+                context.plan, untouched=(*context.plan.untouched, (replace(found, size=None), ()))
+            )
             return None
         if not acted <= barred:
             cited = context.data.cite(found.table, min(barred & acted))
@@ -60,7 +65,9 @@ def _speaks_of(node: Node, step: Step) -> bool:
 def _already_forbidden(context: Context, node: Node) -> None:
     """Work that the request does not ask for fails a run in any case."""
     if any(_speaks_of(node, step) for step in context.plan.steps):
-        raise Unanswerable(f"The criteria say “{context.said(node.span)}”, and the request asks for it.")
+        raise Unanswerable(
+            f"The criteria say “{context.said(node.span)}”, and the request asks for it."
+        )
 
 
 def _reason(context: Context, node: Node) -> None:
@@ -70,6 +77,8 @@ def _reason(context: Context, node: Node) -> None:
             raise Misread()
         return
     if len(node.parts) == 1:
+        if not re.search(r"\b(not|no|nothing|declin|refus)", context.text[node.span[1] :]):
+            raise Misread()
         said = context.text[max(node.span[0] - 1, 0) : node.span[1]]
         context.cost += -1 if re.search(r"\balready\b", said) else 5
     step = _main_step(context)
@@ -78,7 +87,9 @@ def _reason(context: Context, node: Node) -> None:
     if not holds(context.snapshot, ask):
         if len(node.parts) == 1 and "already" not in context.said(node.span):
             raise Misread()
-        raise Unanswerable(f"The criteria say “{context.said(fact.span)}”, which is not so in this data.")
+        raise Unanswerable(
+            f"The criteria say “{context.said(fact.span)}”, which is not so in this data."
+        )
     context.reasons += ((ask, fact.span),)
 
 
@@ -91,7 +102,9 @@ def apply_decline(context: Context) -> None:
         reasons += _words_for(context, ask, context.said(span), own)
     premises = tuple(ask for ask, _ in context.reasons if ask.of.filters)
     decline = Decline(step.on, tuple(dict.fromkeys(reasons)))
-    context.plan = replace(context.plan, decline=decline, premises=context.plan.premises + premises, untouched=())
+    context.plan = replace(
+        context.plan, decline=decline, premises=context.plan.premises + premises, untouched=()
+    )
 
 
 def _words_for(context: Context, ask: Ask, said: str, own: set[Is | During]) -> list[str]:

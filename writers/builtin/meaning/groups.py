@@ -12,7 +12,7 @@ from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.quantities import tables_of
-from writers.builtin.plan import Filter, Is, Linked, Rank, Selection, Tally
+from writers.builtin.plan import Filter, Is, Linked, Rank, Selection, Tally, parts
 
 T = TypeVar("T")
 
@@ -40,6 +40,8 @@ class Group:
     """The link that names it, as "requester" does a user."""
     definite: bool = False
     is_name: bool = False
+    asked: bool = False
+    """It follows "which"."""
     commonest: Rank | None = None
 
     @property
@@ -60,7 +62,9 @@ class Group:
         if rank and found.rank:
             raise Misread()
         if rank or size:
-            found = replace(found, rank=rank or found.rank, size=None if rank or found.rank else size)
+            found = replace(
+                found, rank=rank or found.rank, size=None if rank or found.rank else size
+            )
         return replace(found, span=found.span if self.source and self.wanted else self.node.span)
 
     @property
@@ -76,6 +80,7 @@ class Group:
 class Mood:
     asking: bool = False
     """The phrase runs on into its sentence's verb: "which tickets | are open"."""
+    which: bool = False
     nested: bool = False
     like: str = ""
     """The table of the phrase that it stands beside, for "the urgent ones"."""
@@ -93,6 +98,7 @@ def read_group(context: Context, node: Node, mood: Mood, use: Callable[[Context,
         group = head(branch)
         group.definite |= group.determiner == "the" or not (mood.nested or mood.asking)
         group.role = group.role or (mood.role if node.find("ANYONE") else None)
+        group.asked = mood.which
         add_modifiers(branch, group)
         add_conditions(branch, group, node.all("condition"), mood)
         _settle(branch, group)
@@ -109,7 +115,9 @@ def records(context: Context, group: Group) -> Selection:
     found = group.selection
     for token in group.wanted:
         table = context.table(group.table)
-        named = [table.by_name[a.field] for a in token.senses.get("FIELD", []) if a.table == table.name]
+        named = [
+            table.by_name[a.field] for a in token.senses.get("FIELD", []) if a.table == table.name
+        ]
         if not named or named[0].type is not Type.LINK:
             raise Misread()
         linked = (Linked("id", found, named[0].name),)
@@ -119,21 +127,50 @@ def records(context: Context, group: Group) -> Selection:
 
 def _settle(context: Context, group: Group) -> None:
     """A bare "the tickets" means those in focus, and a bare "requesters" those who are one."""
-    bare = not (group.filters or group.source or group.said_of)
+    bare = not (group.filters or group.source or group.said_of or group.rank)
+    if group.determiner in ("each", "every") and group.role:
+        raise Misread(f"It cannot answer for “{context.said(group.node.span)}”. Ask about one.")
     focus = context.focus
-    if bare and focus and focus.table == group.table and (group.wanted or group.determiner == "the"):
+    if len(group.wanted) == 1 and "NOUN" in group.wanted[0].senses and not group.source:
+        if not any(isinstance(each, Is) and each.field == "id" for each in group.filters):
+            raise Misread()
+    if (
+        bare
+        and focus
+        and focus.table == group.table
+        and (group.wanted or group.determiner == "the" or group.asked)
+    ):
         group.source = focus
+    elif (
+        group.rank and focus and focus.table == group.table and not (group.filters or group.source)
+    ):
+        _among_those(context, group, focus)
     elif bare and focus and group.wanted:
         context.cost += 3
     if group.role and not (group.rank and isinstance(group.rank.by, Tally)):
         uses = (each for each in group.filters + group.said_of if isinstance(each, Linked))
         if not any(each.theirs == group.role.field for each in uses):
+            if any(
+                each.theirs == group.role.field
+                for each in parts((*group.filters, *group.said_of), Linked)
+            ):
+                context.cost += 6  # a requester with no tickets is no requester
             group.filters.append(Linked("id", Selection(group.role.table), group.role.field))
             context.cost += 2
     for token in context.asides:
         if Aside.APP in token.senses and group.table.partition(".")[0] in token.senses[Aside.APP]:
             context.cost -= token not in context.heeded
             context.heeded |= {token}
+
+
+def _among_those(context: Context, group: Group, focus: Selection) -> None:
+    """After Mira's orders, "the largest order" may be hers, or anyone's."""
+    if not focus.rank and not focus.single and not group.said_of:
+        options = [
+            Option(focus, "Among those just spoken of"),
+            Option[Selection | None](None, "Of all"),
+        ]
+        group.source = context.choose((group.node.span, "among"), options, strict=True)
 
 
 def _described(context: Context, group: Group, value: T) -> Option[T]:
@@ -170,7 +207,9 @@ def _heads(context: Context, node: Node, mood: Mood) -> Iterator[Callable[[Conte
         for each in token.senses.get("FIELD", []) if "NOUN" not in token.senses else []:
             yield from _as_role(context, node, each) if len(wanted) == 1 else ()
     elif head.kind == "VALUE":
-        yield from (partial(_of_name, node, token, name) for name in tables if _may_name(token, name))
+        yield from (
+            partial(_of_name, node, token, name) for name in tables if _may_name(token, name)
+        )
     elif head.kind in ("ANYONE", "WHO"):
         for name in [name for name, rows in tables.items() if rows.table.people and rows.count]:
             yield partial(_of_anyone, node, name)
@@ -198,7 +237,9 @@ def _of_noun(node: Node, head: Node, noun: Noun, context: Context) -> Group:
     return group
 
 
-def _as_role(context: Context, node: Node, attribute: Attribute) -> Iterator[Callable[[Context], Group]]:
+def _as_role(
+    context: Context, node: Node, attribute: Attribute
+) -> Iterator[Callable[[Context], Group]]:
     link = context.table(attribute.table).by_name[attribute.field].link
     if link and context.table(link).people:
         role = replace(attribute, plural=False)

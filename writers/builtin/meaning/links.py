@@ -38,7 +38,9 @@ def paths(context: Context, start: str, end: str) -> list[Path]:
 
 def holders_of(context: Context, link: Attribute | None) -> Role | None:
     roles = context.entries(Role, link.table) if link else []
-    return next((role for role in roles if link and role.field == link.field and role.holders), None)
+    return next(
+        (role for role in roles if link and role.field == link.field and role.holders), None
+    )
 
 
 def along(path: Path, other: Selection) -> Filter:

@@ -82,14 +82,21 @@ def _demanding(context: Context, tokens: list[Token], text: Text) -> Text:
         elif token.unknown:
             raise Misread(f"It does not know “{token.text}”.")
         elif token.literal or "NUMBER" in token.senses:
-            raise Unanswerable(f"The criteria want {token.text} in the message, and the request's work does not involve it.")
+            raise Unanswerable(
+                f"The criteria want {token.text} in the message, and the request's work does not involve it."
+            )
         else:
             text = replace(text, quotes=(*text.quotes, token.text))
     rest = [token for token in tokens if token not in facts]
     demanded = reporting(context, rest, text) if steps else _quoting(rest, text)
     hashed = demanded.hashed or any(token.words in _HASHED for token in tokens)
     cites = text.cites or (demanded.cites if not text.quotes or hashed else ())
-    return replace(demanded, cites=cites or demanded.cites * (not text.quotes), hashed=hashed, quotes=tuple(dict.fromkeys(demanded.quotes)))
+    return replace(
+        demanded,
+        cites=cites or demanded.cites * (not text.quotes),
+        hashed=hashed,
+        quotes=tuple(dict.fromkeys(demanded.quotes)),
+    )
 
 
 def _quoting(tokens: list[Token], text: Text) -> Text:
@@ -106,15 +113,25 @@ def answer_holds(context: Context, node: Node) -> None:
     tables = {each.table for each in parts(asks, Selection)}
     for token in tokens:
         spoken = [*token.senses.get("NOUN", []), *token.senses.get("FIELD", [])]
-        if spoken and not REPORT.issuperset(token.words.split()) and not _is_asked(context, token, tables):
-            raise Unanswerable(f"The criteria want “{token.text}” in the answer, and the request does not ask for it.")
+        if (
+            spoken
+            and not REPORT.issuperset(token.words.split())
+            and not _is_asked(context, token, tables)
+        ):
+            raise Unanswerable(
+                f"The criteria want “{token.text}” in the answer, and the request does not ask for it."
+            )
     found = [str(value) for _, value in leaves(key_of(context.snapshot, context.plan))]
     for token in _facts(tokens):
         fact = token.senses["NUMBER"][0].value if "NUMBER" in token.senses else token.text
         if token.unknown:
             raise Misread(f"It does not know “{token.text}”.")
-        if not mentioned(fact, " , ".join(found)) and not mentioned(fact, context.text[: node.span[0]]):
-            raise Unanswerable(f"The criteria want {token.text} in the answer, and the data gives {', '.join(found[:8])}.")
+        if not mentioned(fact, " , ".join(found)) and not mentioned(
+            fact, context.text[: node.span[0]]
+        ):
+            raise Unanswerable(
+                f"The criteria want {token.text} in the answer, and the data gives {', '.join(found[:8])}."
+            )
 
 
 def _is_asked(context: Context, token: Token, tables: set[str]) -> bool:

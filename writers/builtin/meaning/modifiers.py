@@ -21,7 +21,7 @@ from writers.builtin.meaning.quantities import (
     type_of,
 )
 from writers.builtin.meaning.values import Lead, valued
-from writers.builtin.plan import Compare, Filter, Rank, Selection
+from writers.builtin.plan import Compare, Filter, Linked, Not, Rank, Selection
 
 
 def add_modifiers(context: Context, group: Group) -> None:
@@ -39,6 +39,10 @@ def add_modifiers(context: Context, group: Group) -> None:
             case "quality":
                 group.filters.append(_quality(context, group, part))
                 context.narrowing += ((token.span[0], part.span[1]),)
+            case "OTHERS":
+                acted = Group(group.table, group.node)
+                _acted(context, acted)
+                group.filters.append(Not(Linked("id", acted.selection)))
             case "ACTED":
                 _acted(context, group)
             case "THOSE":
@@ -74,7 +78,7 @@ def _owner(context: Context, group: Group, token: Token) -> None:
     its = token.words in ("its", "their") and Pronoun("him") in token.values
     if its and focus and focus.table == group.table and group.wanted:
         group.source = focus
-    elif its and focus and not context.person:
+    elif its and focus and not context.people:
         add_related(context, group, Group(focus.table, group.node, source=focus))
     else:
         group.filters.append(valued(context, group.table, token, Lead(owner=True)))
@@ -126,8 +130,8 @@ def _acted(context: Context, group: Group) -> None:
 
 
 def _rank(context: Context, group: Group, token: Token, following: Node) -> None:
-    if group.rank:
-        raise Misread()
+    if group.rank or (token.words.endswith("recently") and following.kind == "quality"):
+        raise Misread("The data does not say when that happened.")
     by = group.wanted[0] if group.wanted and following.kind == "attributes" else None
     ranked_later = any(each.find("ranked") for each in group.node.all("condition"))
     if ranked_later and token.senses["RANK"][0][0] == "size":
@@ -141,9 +145,7 @@ def _number(context: Context, group: Group, token: Token) -> None:
     table = context.table(group.table)
     if amount.unit not in ("", "%") and table.by_name[size_field(table)].type is Type.MONEY:
         group.filters.append(Compare(size_field(table), "==", amount.value))
-    elif amount.unit or amount.value % 1 or not 0 < amount.value < 1000 or group.number:
-        raise Misread()
-    elif (amount.value > 1) != group.plural:
+    elif amount.unit or amount.value % 1 or not 0 < amount.value < 1000 or group.number or (amount.value > 1) != group.plural:
         raise Misread()
     else:
         group.number = int(amount.value)

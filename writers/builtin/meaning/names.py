@@ -22,7 +22,9 @@ MOST_NEAR = 5
 Named = Value | State
 
 
-def referents(context: Context, token: Token, table: str, fits: Callable[[Named], bool]) -> list[Named]:
+def referents(
+    context: Context, token: Token, table: str, fits: Callable[[Named], bool]
+) -> list[Named]:
     """What the token can name, of the things that `fits` takes. `table` is the one spoken of."""
     pronoun = next((each for each in token.values if isinstance(each, Pronoun)), None)
     if pronoun:
@@ -32,12 +34,15 @@ def referents(context: Context, token: Token, table: str, fits: Callable[[Named]
     if literal and not known:
         known += _coded(context, literal.text) if literal.code or literal.quoted else []
     found = [each for each in dict.fromkeys(known) if fits(each)]
-    if not found and literal:
+    if not found and literal and not any(each.table == table for each in known):
         found = [_nearest(context, token, literal, context.table(table), fits)]
     if not found:
         raise Misread(f"“{token.text}” says nothing about {context.table(table).plural}.")
-    if all(is_person(context, each) for each in found):
-        context.person = token
+    names = frozenset(each.value for each in found if isinstance(each, Value))
+    if all(is_person(context, each) for each in found) and not any(
+        names & n for _, n in context.people
+    ):
+        context.people += ((token, names),)
     return found
 
 
@@ -81,8 +86,18 @@ def records_named(context: Context, token: Token, value: Value) -> Selection:
 def _of_pronoun(
     context: Context, pronoun: Pronoun, token: Token, table: str, fits: Callable[[Named], bool]
 ) -> list[Named]:
-    if pronoun.who == "him" and context.person and token.words != "its":
-        return referents(context, context.person, table, fits)
+    earlier = [each for each, _ in context.people if each.span < token.span]
+    if pronoun.who == "him" and earlier and token.words != "its":
+        owning = "'s" * ("OWNER" in token.senses)
+        options = [
+            Option(
+                each,
+                each.text * bool(earlier[1:]),
+                context.reworded(token.span, each.text + owning),
+            )
+            for each in earlier
+        ]
+        return referents(context, context.choose((token.span, "whom"), options), table, fits)
     if pronoun.who != "me":
         raise Misread(f"It cannot tell who “{token.text}” is. Give the name.")
     me = context.snapshot.me
@@ -119,7 +134,17 @@ def _spellings(rows: Rows, field: Field, codes: tuple[str, ...]) -> list[Value]:
         ending = re.compile(rf"\D+{codes[1]}")
         keys = [key for key in index if isinstance(key, str) and ending.fullmatch(key)]
     held = (rows.records[index[key][0]][field.name] for key in keys)
-    return [Value(table.name, field.name, key if field.many else each) for key, each in zip(keys, held, strict=True)]
+    return [
+        Value(table.name, field.name, key if field.many else each)
+        for key, each in zip(keys, held, strict=True)
+    ]
+
+
+def _near_codes(context: Context, table: Table, wanted: str) -> list[Value]:
+    name = cited_field(table)
+    codes = [each[name] for each in context.snapshot.rows(table.name).records if each[name]]
+    found = process.extract(wanted, codes, scorer=fuzz.ratio, processor=str.lower, limit=MOST_NEAR)
+    return [Value(table.name, name, code) for code, _, _ in found if "@" not in wanted]
 
 
 def _nearest(
@@ -127,10 +152,9 @@ def _nearest(
 ) -> Value:
     """The request is rejected whatever this returns: reading on finds rewordings that work."""
     if literal.code:
-        thing = "channel or record" if re.match(r"#\D+$", literal.text) else table.noun
-        reason = f"There is no {'address' if '@' in literal.text else thing} {literal.text}."
+        reason = f"There is no {'address' if '@' in literal.text else table.noun} {literal.text}."
     else:
-        reason = f"Nobody and nothing named “{literal.text}” has to do with any {table.noun}."
+        reason = f"No {table.noun} has to do with anyone or anything named “{literal.text}”."
     wanted = fold(literal.text).removeprefix("#")
     near: list[Value] = []
     for known in Lexicon(context.snapshot).values:
@@ -139,11 +163,13 @@ def _nearest(
             wanted, spelt, scorer=fuzz.ratio, score_cutoff=NEAR_ENOUGH, limit=MOST_NEAR
         ):
             near += [value for value in known[words]["VALUE"] if fits(value)]
+    if literal.code and not near:
+        near = [value for value in _near_codes(context, table, wanted) if fits(value)]
     if not near and not literal.code and not literal.quoted and literal.text.islower():
         raise Misread(f"It does not know “{literal.text}”.")
     if not near:
         raise Unanswerable(reason)
-    sign = "#" * literal.text.startswith("#")
+    sign = "#" * (literal.text.startswith("#") and not near[0].value.startswith("#"))
     options = [
         Option(value, str(value.value), context.reworded(token.span, f"{sign}{value.value}"))
         for value in list({value.value: value for value in reversed(near)}.values())[::-1]

@@ -37,6 +37,7 @@ from writers.builtin.plan import (
 )
 
 _NESTED = Mood(nested=True)
+_HAVING = ("has", "have", "had", "with")
 
 
 @dataclass(frozen=True)
@@ -76,16 +77,19 @@ class Phrase:
         context, role = self.context, self.group.role
         if self.fields or role:
             return self.fields or frozenset({role} if role else ())
-        held = [each for each in self.group.filters if isinstance(each, Is)]
         tables = context.snapshot.tables
         hops = [p[0] for name in tables for p in paths(context, self.table, name) if len(p) == 1]
-        roles = [(hop.link, holders_of(context, hop.link)) for hop in hops if not hop.forward]
-        return frozenset(
-            link
-            for link, role in roles
-            if link and role and role.holders
-            if any(set(each.values) <= set(role.holders.values) for each in held)
-        )
+        incoming = [hop.link for hop in hops if hop.link and not hop.forward]
+        held = [link for link in incoming if holders_of(context, link)]
+        if self.group.node.kind == "group" and self.group.node.find("WHO", "ANYONE"):
+            return frozenset(held if self.condition.token.words in ("has", "have") else ())
+        wanted = {each.field: each.values for each in self.group.filters if isinstance(each, Is)}
+        if not (held and wanted):
+            return frozenset()
+        # Of the links to these people, only those that some record uses can be meant.
+        ids = [record["id"] for record in context.data.rows(self.table, **wanted)]
+        used = [link for link in incoming if context.data.rows(link.table, **{link.field: ids})]
+        return frozenset(used) if any(link.table == held[0].table for link in used) else frozenset()
 
     def signed(self, found: Filter) -> Filter:
         return negation(found) if self.negated else found
@@ -100,7 +104,9 @@ def _valued(phrase: Phrase) -> Filter:
     bare = len(phrase.condition.tokens) == 1
     if bare and not any(isinstance(each, State) for each in token.items[0].values):
         context.cost += 2
-    lead = Lead(phrase.fields, bool(node.find("OWNER")), negated=phrase.negated, excepting=phrase.excepting)
+    lead = Lead(
+        phrase.fields, bool(node.find("OWNER")), negated=phrase.negated, excepting=phrase.excepting
+    )
     if not (scale := node.find("COMPARE", "OR_MORE", "OR_LESS")):
         return valued(context, phrase.table, token, lead)
     operator = {"OR_MORE": ">=", "OR_LESS": "<="}.get(scale.kind) or scale.meanings[0]
@@ -116,6 +122,8 @@ def _dated(phrase: Phrase) -> Filter:
     if not fields and before and not from_:
         if verb:
             fields = attributes(verb.senses["ROLE"])
+            at_birth = Attribute(group.table, context.table(group.table).part_of)
+            fields = frozenset() if at_birth in fields else fields
         elif _is_state(before) and not token.words.startswith(("older", "newer")):
             if not phrase.condition.find("AND"):
                 raise Misread(
@@ -123,7 +131,9 @@ def _dated(phrase: Phrase) -> Filter:
                     f"which date “{token.text}” is about, as in “created {token.text}”."
                 )
     table = context.table(group.table)
-    if table.people and not (fields and all(each.table == table.name for each in fields) or phrase.fields):
+    if table.people and not (
+        (fields and all(each.table == table.name for each in fields)) or phrase.fields
+    ):
         raise Misread(f"It cannot tell which date “{token.text}” is about.")
     return phrase.signed(during(context, group.table, token, fields))
 
@@ -131,8 +141,10 @@ def _dated(phrase: Phrase) -> Filter:
 def _is_state(condition: Node) -> bool:
     """In "solved last week" the date is that of the solving, not of the ticket."""
     predicate = condition.parts[-1]
-    return predicate.kind == "valued" and not predicate.find("lead") or (
-        predicate.kind == "valued" and predicate.token.words == "by"
+    return (
+        (predicate.kind == "valued"
+        and not predicate.find("lead"))
+        or (predicate.kind == "valued" and predicate.token.words == "by")
     )
 
 
@@ -147,7 +159,9 @@ def _bounded(phrase: Phrase) -> Filter:
     named = node.all("MEASURE", "FIELD") + (phrase.lead.all("FIELD") if phrase.lead else [])
     found: Quantity
     if other := node.find("group"):
-        found = read_group(context, other, _NESTED, lambda c, g: tally(c, phrase.table, g, phrase.links))
+        found = read_group(
+            context, other, _NESTED, lambda c, g: tally(c, phrase.table, g, phrase.links)
+        )
     elif named:
         found = quantity(context, phrase.table, named[-1].token)
     elif phrase.fields:
@@ -163,6 +177,7 @@ def _linked(phrase: Phrase) -> Filter | None:
     if phrase.lead and phrase.lead.find("TO") and not phrase.fields and not group.wanted:
         raise Misread()
     draws = bool(group.wanted or group.node.find("ONES")) and not (group.source or phrase.fields)
+    draws &= not phrase.negated and not (phrase.lead and phrase.lead.token.words in _HAVING)
 
     def use(branch: Context, other: Group) -> Filter | Selection:
         if node.find("CITED"):
@@ -194,19 +209,19 @@ def _performed(phrase: Phrase) -> Filter | None:
 
 def _filled(phrase: Phrase) -> Filter:
     own = [each.field for each in phrase.fields if each.table == phrase.table]
-    if len(own) != 1 or (phrase.node.find("PREP") and phrase.node.token.words in ("by", "of")):
+    if len(own) != 1:
         raise Misread()
     phrase.context.cost += 1
     return phrase.signed(negation(Is(own[0], (None,))))
 
 
 def _worded(phrase: Phrase) -> Filter:
-    context, node, token = phrase.context, phrase.node, phrase.node.one("VALUE").token
+    context, node, token = phrase.context, phrase.node, phrase.node.one("VALUE", "NOUN").token
     table = context.table(phrase.table)
+    if token.determiner and not token.literal:
+        raise Misread()
     fields = tuple(each.field for each in phrase.fields if each.table == table.name)
     if node.find("FIELD") and not (fields and set(fields) <= set(texts(table))):
-        raise Misread()
-    if not node.find("MENTIONING", "ABOUT") and not (fields and node.parts[-1].kind == "FIELD"):
         raise Misread()
     exact = all(each.literal and (each.literal.quoted or each.literal.code) for each in token.items)
     if not exact and node.token.words.startswith(("includ", "contain")) and not fields:
@@ -236,7 +251,9 @@ def _ranked(phrase: Phrase) -> None:
         group.commonest = Rank("", descending)
         return
     if other:
-        by = read_group(context, other, _NESTED, lambda c, g: tally(c, group.table, g, phrase.links))
+        by = read_group(
+            context, other, _NESTED, lambda c, g: tally(c, group.table, g, phrase.links)
+        )
     else:
         by = quantity(context, group.table, node.one("FIELD", "MEASURE").token)
     if group.wanted and not node.find("BY") and isinstance(by, Measure):

@@ -4,8 +4,10 @@ from dataclasses import replace
 
 from world.schema import Table, Type
 from world.values import listed
+from writers.builtin.language.english import FINISHED, OVERDUE
 from writers.builtin.language.lexicon import Attribute, cited_field
 from writers.builtin.language.tokens import Bound, Token
+from writers.builtin.language.words import phrase, phrases
 from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.groups import UNIVERSAL, Group, records
 from writers.builtin.meaning.links import Path, along, holders_of, passes, paths
@@ -18,6 +20,7 @@ from writers.builtin.plan import (
     Filter,
     Is,
     Linked,
+    Not,
     Quantity,
     Says,
     Selection,
@@ -28,6 +31,8 @@ from writers.builtin.plan import (
 
 
 def during(context: Context, table: str, token: Token, leads: frozenset[Attribute]) -> Filter:
+    if tuple(token.words.split()) in phrases(OVERDUE):
+        return _overdue(context, context.table(table), token)
     dates = [a for a in leads if context.table(a.table).by_name[a.field].type in DATED]
     routes = [path for each in dates for path in paths(context, table, each.table)]
     if leads and not routes:
@@ -48,10 +53,34 @@ def during(context: Context, table: str, token: Token, leads: frozenset[Attribut
     return along(path, Selection(home.name, (During(name, period),)))
 
 
+def _overdue(context: Context, table: Table, token: Token) -> Filter:
+    due = [
+        f for f in table.fields if f.type in DATED and {"due", "deadline"} & set(phrase(f.title))
+    ]
+    if len(due) != 1:
+        raise Misread(f"{table.plural.capitalize()} have no due date, so none is “{token.text}”.")
+    period = token.senses["WHEN"][0][0]
+    late = During(due[0].name, period)
+    options: list[Option[Filter]] = [
+        Option(late, f"Due {period}", context.reworded(token.span, f"due {period}"))
+    ]
+    for field in table.fields:
+        if done := tuple(each for each in field.choices if phrase(each) in phrases(FINISHED)):
+            open_and_late = all_of(late, Not(Is(field.name, done)))
+            meaning = f"Due {period}, and not {listed(done, 'or')}"
+            unfinished = context.reworded(token.span, f"unfinished {token.text}")
+            options.insert(0, Option(open_and_late, meaning, unfinished))
+    return context.choose((token.span, "overdue"), options, strict=True)
+
+
 def within(context: Context, table: str, quantity: Quantity, bound: Bound) -> Filter:
     kind = type_of(context.table(table), quantity)
     counts = isinstance(quantity, Tally) and not quantity.summing
-    if kind not in NUMERIC or bound.unit == "%" or (bound.unit and (counts or kind is Type.INTEGER)):
+    if (
+        kind not in NUMERIC
+        or bound.unit == "%"
+        or (bound.unit and (counts or kind is Type.INTEGER))
+    ):
         raise Misread("That limit does not fit what it is compared with.")
     return all_of(*(Compare(quantity, operator, limit) for operator, limit in bound.limits))
 
@@ -59,6 +88,8 @@ def within(context: Context, table: str, quantity: Quantity, bound: Bound) -> Fi
 def related(context: Context, table: str, other: Group, leads: frozenset[Attribute]) -> Filter:
     """The filter for records that have to do with the other ones."""
     found = records(context, other)
+    if other.determiner in ("each", "every") and len(other.node.tokens) == 1:
+        raise Misread(f"It cannot answer for “{context.said(other.node.span)}”. Ask about one.")
     leads = leads or frozenset({other.role} if other.role else ())
     if found.table == table:
         raise Misread()
@@ -121,7 +152,10 @@ def _is_staff(context: Context, path: Path, found: Selection) -> bool:
     role = holders_of(context, path[0].link)
     staff = role.holders if role else None
     return bool(staff) and any(
-        isinstance(each, Is) and staff and each.field == staff.field and set(each.values) <= set(staff.values)
+        isinstance(each, Is)
+        and staff
+        and each.field == staff.field
+        and set(each.values) <= set(staff.values)
         for each in found.filters
     )
 
@@ -193,7 +227,9 @@ def cited_in(context: Context, table: str, other: Selection) -> Filter:
     source = context.table(other.table)
     if not is_citable(context.table(table)) or not texts(source) or other.table == table:
         raise Misread()
-    context.note(f"in the {source.noun}", f"Its number appears in the {_where(context, other.table)}")
+    context.note(
+        f"in the {source.noun}", f"Its number appears in the {_where(context, other.table)}"
+    )
     below = [
         Cites(texts(t), Selection(t.name, (Linked(t.part_of, other),)), reversed=True)
         for t in _remarks(context, other.table)

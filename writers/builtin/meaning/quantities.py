@@ -34,7 +34,11 @@ def own_quantity(context: Context, table: str, token: Token) -> str | Measure:
     titles = {name: context.table(table).by_name[name].title for name in fields}
     exact = [name for name in titles if titles[name] == token.words]
     options = [
-        Option(name, f"The {titles[name]}" * (len(titles) > 1), context.reworded(token.span, titles[name]))
+        Option(
+            name,
+            f"The {titles[name]}" * (len(titles) > 1),
+            context.reworded(token.span, titles[name]),
+        )
         for name in exact or titles
     ]
     return context.choose((token.span, "field"), options, strict=True)

@@ -1,5 +1,6 @@
 """Reads each kind of question as what it asks of which records."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
@@ -7,21 +8,19 @@ from decimal import Decimal
 from world.schema import Type
 from world.vocabulary import Measure
 from writers.builtin.language.english import Aside
-from writers.builtin.language.lexicon import Pronoun, cited_field
+from writers.builtin.language.lexicon import Attribute, Pronoun, cited_field
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
-from writers.builtin.meaning.context import Context, Misread, Option
-from writers.builtin.meaning.groups import UNIVERSAL, Group, Mood, read_group, records
-from writers.builtin.meaning.links import along, attributes, paths
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.groups import Group, Mood, read_group, records
+from writers.builtin.meaning.links import attributes
 from writers.builtin.meaning.predicates import units
 from writers.builtin.meaning.quantities import (
     NUMERIC,
     date_field,
     own_quantity,
     qualified_measure,
-    quantity,
     size_field,
-    tables_of,
     type_of,
 )
 from writers.builtin.plan import (
@@ -29,11 +28,12 @@ from writers.builtin.plan import (
     Asked,
     Compare,
     During,
-    SamePerson,
+    Filter,
+    Is,
     Linked,
     Quantity,
+    SamePerson,
     Selection,
-    Tally,
     all_of,
     negation,
     parts,
@@ -58,12 +58,32 @@ def _how_many(context: Context, node: Node) -> Asks:
             if type_of(branch.table(group.table), found) in (Type.INTEGER, Type.NUMBER):
                 return (Ask(Asked.SUM, group.selection, found),)
         group.plural = True
+        if group.wanted and not group.aggregate and not group.wanted[1:]:
+            name = own_quantity(branch, group.table, group.wanted[0])
+            field = branch.table(group.table).by_name.get(str(name))
+            if field and field.type in (Type.TEXT, Type.CHOICE) and not field.many:
+                return (_distinct(branch, group, field.name),)
+        if phrase not in node.parts and group.source:
+            group.source = _in_contrast(group.source, group.said_of + group.filters)
         summed = units(branch, group)
         return (Ask(Asked.SUM if summed else Asked.COUNT, records(branch, group), summed),)
 
     phrase = node.find("group") or Node("group", (Node("THEM", leaf=node.token), *node.parts[1:]))
     context.cost += phrase not in node.parts
     return read_group(context, phrase, ASKING, use)
+
+
+def _distinct(context: Context, group: Group, name: str) -> Ask:
+    if not re.search(r"\b(different|distinct|unique)\b", context.text):
+        raise Misread("It cannot tell whether each is to be counted once. Say “different”.")
+    return Ask(Asked.COUNT, group.selection, name)
+
+
+def _in_contrast(focus: Selection, said: list[Filter]) -> Selection:
+    """In "how many are open, and how many are pending", the second are not among the first."""
+    fields = {each.field for each in said if isinstance(each, Is | Linked | During)} - {"id"}
+    kept = tuple(each for each in focus.filters if getattr(each, "field", "") not in fields)
+    return replace(focus, filters=kept)
 
 
 def _how_much(context: Context, node: Node) -> Asks:
@@ -97,14 +117,16 @@ def _is_us(subject: Node) -> bool:
 
 
 def _as_condition(subject: Node) -> Node:
-    if subject.kind == "VALUE" or len(subject.parts) == 1 and subject.kind == "named":
+    if subject.kind == "VALUE" or (len(subject.parts) == 1 and subject.kind == "named"):
         value = subject if subject.kind == "VALUE" else subject.parts[0]
-        return Node("condition", (Node("valued", (Node("lead", (Node("OF", leaf=value.token),)), value)),))
+        return Node(
+            "condition", (Node("valued", (Node("lead", (Node("OF", leaf=value.token),)), value)),)
+        )
     return Node("condition", (Node("linked", (replace(subject, kind="group"),)),))
 
 
 def _size(context: Context, group: Group, node: Node) -> Asks:
-    if node.token.words == "what" or group.rank and group.wanted:
+    if node.token.words == "what" or (group.rank and group.wanted):
         raise Misread()
     if group.wanted:
         return _wanted(context, group)
@@ -122,13 +144,21 @@ def _amount(context: Context, group: Group, found: Quantity, what: Asked) -> Ask
     if type_of(context.table(group.table), found) not in NUMERIC:
         raise Misread(f"“{context.said(group.node.span)}” is not an amount.")
     context.cost += bool(context.table(group.table).part_of)
+    if isinstance(found, str) and context.entries(Measure, group.table) and not selection.single:
+        table = context.table(group.table)
+        title = table.by_name[found].title
+        context.note(title, f"The {title} of every such {table.noun}, with nothing taken off")
     return Ask(Asked.VALUES if selection.single else what, selection, found)
 
 
 def _which(context: Context, node: Node) -> Asks:
     phrase = node.one("group", "named")
     if len(node.parts) == 1:
-        if context.plan.steps or node.token.senses.keys() & {"VERB", "SET", "TELL"} or (phrase.all("condition") and phrase.find("THEM")):
+        if (
+            context.plan.steps
+            or node.token.senses.keys() & {"VERB", "SET", "TELL"}
+            or (phrase.all("condition") and phrase.find("THEM"))
+        ):
             raise Misread()
         context.cost += 4
     if phrase.kind == "named":
@@ -138,14 +168,35 @@ def _which(context: Context, node: Node) -> Asks:
     def use(branch: Context, group: Group) -> Asks:
         if group.is_name and not group.wanted and not group.said_of and not group.source:
             raise Misread("It cannot tell what is asked about it. Name the field.")
-        if len(node.parts) == 1 and group.said_of:
+        if len(node.parts) == 1 and (group.said_of or group.determiner in ("any", "a", "an")):
             raise Misread()
-        if asked and not (group.said_of or group.rank or group.commonest or group.node.all("condition") or group.source):
+        if asked and not (
+            group.said_of
+            or group.rank
+            or group.commonest
+            or group.node.all("condition")
+            or group.source
+        ):
             branch.cost += 4
+        if len(node.parts) == 1 and not (group.wanted or group.definite or group.aggregate):
+            raise Misread()
+        if node.token.words.endswith(("need", "want", "like", "get")) and _ends_in_a_state(phrase):
+            raise Misread("It cannot tell whether that asks for a list or for a change.")
         group.definite |= not group.plural
         return _wanted(branch, group) if group.wanted or group.aggregate else _listed(branch, group)
 
-    return read_group(context, phrase, ASKING, use)
+    return read_group(context, phrase, Mood(asking=True, which=asked), use)
+
+
+def _ends_in_a_state(phrase: Node) -> bool:
+    """ "I need these tickets solved" is not a question."""
+    conditions = phrase.all("condition")
+    last = conditions[-1].parts[-1] if conditions else None
+    if last and (inner := last.find("group")) and not phrase.find("attributes"):
+        return _ends_in_a_state(inner)
+    lead = last and last.find("lead")
+    bare = bool(last and last.kind == "valued" and (not lead or lead.find("ROLE")))
+    return bare and not any(each.find("THAT") for each in conditions)
 
 
 def _listed(context: Context, group: Group) -> Asks:
@@ -157,7 +208,9 @@ def _listed(context: Context, group: Group) -> Asks:
 
 def _cited(context: Context, found: Selection) -> Ask:
     """Beside a sum, the records that add nothing to it may be listed or not."""
-    summed = [ask.quantity for ask in context.plan.asks if ask.of == found and ask.what is Asked.SUM]
+    summed = [
+        ask.quantity for ask in context.plan.asks if ask.of == found and ask.what is Asked.SUM
+    ]
     measure = next((each for each in summed if isinstance(each, Measure)), None)
     if measure and (measure.counts or measure.less):
         plural = context.table(found.table).plural
@@ -227,9 +280,11 @@ def _what_of(context: Context, node: Node) -> Asks:
     token = node.one("FIELD").token
 
     def use(branch: Context, group: Group) -> Asks:
+        if group.determiner in ("a", "an", "any") or (group.plural and not group.is_name):
+            raise Misread()
         found = _one_person(branch, group)
         name = own_quantity(branch, found.table, token)
-        if not isinstance(name, str) or group.node.all("condition") and not group.is_name and group.plural:
+        if not isinstance(name, str):
             raise Misread()
         return (_field_of(branch, found, name),)
 
@@ -267,7 +322,19 @@ def _who(context: Context, node: Node) -> Asks:
     if any(each.parts[-1].kind == "same" for each in node.all("condition")):
         raise Misread()
     context.cost += 1
+    if owners := _addresses(context):
+        token = replace(node.token, senses={"FIELD": owners})
+        head = Node("attributes", (Node("FIELD", leaf=token),))
+        return read_group(context, Node("group", (head, *node.parts[1:])), ASKING, _wanted)
     return read_group(context, replace(node, kind="group"), ASKING, use)
+
+
+def _addresses(context: Context) -> list[Attribute]:
+    """Where the data has no table of people, "who" is an address in a record."""
+    tables = [rows.table for rows in context.snapshot.tables.values()]
+    if any(table.people for table in tables):
+        return []
+    return [Attribute(t.name, f.name) for t in tables for f in t.fields if f.type is Type.EMAIL]
 
 
 def _when_was(context: Context, node: Node) -> Asks:
@@ -306,8 +373,14 @@ def read_fact(context: Context, node: Node) -> Asks:
         denial = negation(all_of(*group.said_of))
         if group.is_name and branch.table(group.table).people:
             positive = not isinstance(denial, Linked | SamePerson)
-            return (Ask(Asked.ANY, subject.where(*group.said_of)) if positive else Ask(Asked.NONE, subject.where(denial)),)
-        branch.plan = replace(branch.plan, premises=(*branch.plan.premises, Ask(Asked.ANY, subject)))
+            return (
+                Ask(Asked.ANY, subject.where(*group.said_of))
+                if positive
+                else Ask(Asked.NONE, subject.where(denial)),
+            )
+        branch.plan = replace(
+            branch.plan, premises=(*branch.plan.premises, Ask(Asked.ANY, subject))
+        )
         return (Ask(Asked.NONE, subject.where(denial)),)
 
     return read_group(context, phrase, ASKING, use)
@@ -317,8 +390,10 @@ def _split(context: Context, group: Group) -> None:
     """In "is Mira's order paid", the verb comes first, and what it says comes last."""
     conditions = group.node.all("condition")
     joined = [bool(each.find("AND")) for each in conditions]
-    count = len(conditions) if group.is_name else len(joined) - max(
-        (at for at, each in enumerate(joined) if not each), default=0
+    count = (
+        len(conditions)
+        if group.is_name
+        else len(joined) - max((at for at, each in enumerate(joined) if not each), default=0)
     )
     if not conditions or any(each.find("OR", "EXCEPT") for each in conditions[1:]):
         raise Misread()

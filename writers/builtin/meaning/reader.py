@@ -9,7 +9,7 @@ from world.values import listed
 from writers.builtin.language.english import Aside
 from writers.builtin.language.parsing import Node, NoParse, TooManyParses, parses
 from writers.builtin.language.scanner import Scanner
-from writers.builtin.language.tokens import Sentence
+from writers.builtin.language.tokens import Sentence, Token
 from writers.builtin.meaning.clauses import read_request
 from writers.builtin.meaning.context import Context, Misread, Option, Place
 from writers.builtin.meaning.criteria import apply_criteria, read_criteria
@@ -42,7 +42,9 @@ class Reader:
         if not (context.plan.asks or context.plan.steps or context.skipped.steps):
             raise CannotWrite(f"The built-in writer finds no question and no task in it. {ADVICE}")
         for token in context.asides:
-            if token not in context.heeded and any(each in token.senses for each in _MUST_BE_HEEDED):
+            if token not in context.heeded and any(
+                each in token.senses for each in _MUST_BE_HEEDED
+            ):
                 raise CannotWrite(f"It cannot tell what “{token.text}” applies to. {ADVICE}")
         for at in range(len(self.criteria)):
             self._sentence(context, self._cuts(self.criteria, at), "criteria", read_criteria)
@@ -57,19 +59,27 @@ class Reader:
         return cuts
 
     def _sentence(
-        self, context: Context, cuts: Iterator[Sentence], start: str, read: Callable[[Context, Node], None]
+        self,
+        context: Context,
+        cuts: Iterator[Sentence],
+        start: str,
+        read: Callable[[Context, Node], None],
     ) -> None:
         failures: list[tuple[Sentence, Exception]] = []
         asides = context.asides
         for sentence in cuts:
             if not sentence.tokens and not failures:
-                return
+                return None
             found = self._parse(sentence, start)
             if isinstance(found, NoParse):
                 failures.append((sentence, found))
                 continue
             dropped = failures[0][0].asides if failures else ()
-            context.asides = tuple(dict.fromkeys(t for t in asides + sentence.asides if t not in dropped or t in sentence.asides))
+            context.asides = tuple(
+                dict.fromkeys(
+                    t for t in asides + sentence.asides if t not in dropped or t in sentence.asides
+                )
+            )
             span = (sentence.tokens[0].span[0], sentence.tokens[-1].span[1])
             try:
                 return context.best((span, "parse"), [partial(_way, read, node) for node in found])
@@ -93,19 +103,34 @@ class Reader:
 
     def _failure(self, failures: list[tuple[Sentence, Exception]], start: str) -> Exception:
         sentence = failures[0][0]
-        error = next((each for _, each in failures if not isinstance(each, NoParse)), failures[0][1])
+        error = next(
+            (each for _, each in failures if not isinstance(each, NoParse)), failures[0][1]
+        )
         unknown = [f"“{token.text}”" for token in sentence.tokens if token.unknown]
-        plain = [token for token in sentence.tokens if token.unknown and not token.text[0].isupper()]
-        if isinstance(error, Unanswerable) and not (plain and len(unknown) > 1):
+        plain = [
+            token
+            for token in sentence.tokens
+            if token.unknown and not _looks_like_a_name(token, sentence)
+        ]
+        if isinstance(error, Unanswerable) and not (
+            plain and (len(unknown) > 1 or plain[0].text[0].isupper())
+        ):
             return error
         where = " in the criteria" * (start == "criteria")
         if unknown and (plain or isinstance(error, NoParse)):
-            return CannotWrite(f"The built-in writer does not know {listed(unknown)}{where}. {ADVICE}")
+            return CannotWrite(
+                f"The built-in writer does not know {listed(unknown)}{where}. {ADVICE}"
+            )
         if isinstance(error, NoParse):
             first = error.at or sentence.tokens[0]
             words = self.text[first.span[0] : sentence.tokens[-1].span[1]]
             return CannotWrite(f"The built-in writer cannot follow “{words}”{where}. {ADVICE}")
         return CannotWrite(f"The built-in writer cannot write this. {error} {ADVICE}")
+
+
+def _looks_like_a_name(token: Token, sentence: Sentence) -> bool:
+    opens = token is sentence.tokens[0] and "OWNER" not in token.senses and " " not in token.text
+    return token.text[0].isupper() and not opens
 
 
 def _way(read: Callable[[Context, Node], None], node: Node, context: Context) -> Option[None]:

@@ -20,7 +20,9 @@ Assignment = tuple[str, Setting]
 _WRITTEN = (Type.TEXT, Type.PROSE, Type.EMAIL)
 
 
-def read_setting(context: Context, table: Table, node: Node, fields: list[Field]) -> list[Assignment]:
+def read_setting(
+    context: Context, table: Table, node: Node, fields: list[Field]
+) -> list[Assignment]:
     """`fields` are those that the words around it name, if any."""
     if named := node.all("FIELD", "ROLE"):
         fields = own_fields(table, attributes(named[0].meanings))
@@ -72,6 +74,8 @@ def assignment(context: Context, table: Table, token: Token, fields: list[Field]
 def _is_verbatim(token: Token, field: Field) -> bool:
     if any(isinstance(each, Pronoun) for each in token.values):
         return False
+    if token.unknown and token.text.islower():
+        raise Misread(f"If “{token.text}” is the new {field.title}, put it in quotes.")
     return field.type is not Type.EMAIL or "@" in token.text
 
 
@@ -120,7 +124,9 @@ def _may_hold(context: Context, table: Table, name: str, setting: Setting) -> bo
     return bool(context.data.rows(setting.table, **wanted, **{staff.field: staff.values}))
 
 
-def _by_description(context: Context, table: Table, phrase: Node, fields: list[Field]) -> Assignment:
+def _by_description(
+    context: Context, table: Table, phrase: Node, fields: list[Field]
+) -> Assignment:
     """ "To whoever has the fewest open tickets", or "to the assignee of ticket 2101"."""
     names = [field.name for field in fields] or holder_fields(context, table.name)
     links = [table.by_name[name] for name in names] or [f for f in table.fields if f.link]

@@ -68,7 +68,9 @@ def of_state(context: Context, token: Token, state: State) -> Filter:
         plain = values == (None,) or isinstance(values[0], bool)
         meaning = "" if plain else f"The {table.by_name[state.field].title} is {words}"
         found = Is(state.field, values)
-        rewording = context.reworded(token.span, spelt if state.opposite and state.negated else words)
+        rewording = context.reworded(
+            token.span, spelt if state.opposite and state.negated else words
+        )
         options.append(Option(Not(found) if state.negated else found, meaning, rewording))
     return context.choose((token.span, "state"), options, strict=True)
 
@@ -91,7 +93,9 @@ def _denied(context: Context, table: str, token: Token, found: Filter) -> Filter
     return negation(found)
 
 
-def _joined(context: Context, table: str, token: Token, filters: list[Filter], lead: Lead) -> Filter:
+def _joined(
+    context: Context, table: str, token: Token, filters: list[Filter], lead: Lead
+) -> Filter:
     """ "And" lists alternatives where a record can hold only one of them."""
     first, fields = filters[0], context.table(table).by_name
     either = token.joiner == "or" or lead.negated or lead.excepting
@@ -100,6 +104,8 @@ def _joined(context: Context, table: str, token: Token, filters: list[Filter], l
     one_field = len(own) == len(filters) and len({each.field for each in own}) == 1
     if by_id or (one_field and (either or not fields[own[0].field].many)):
         return _merged(filters)
+    if lead.negated and token.joiner == "and":
+        raise Misread(f"“Not {token.text}” may mean neither, or not both. Say “neither … nor”.")
     if either or lead.owner:
         return any_of(*filters)
     if isinstance(first, Linked) or not lead.before_noun:

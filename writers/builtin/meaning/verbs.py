@@ -116,10 +116,14 @@ def notice(context: Context, node: Node) -> Step:
     verb: Verb = node.one("TELL").meanings[0]
     assert verb.makes
     table, token = verb.table, node.one("VALUE").token
-    if token.joiner == "or" or any(n.table != table.name for e in node.all("NOUN") for n in e.meanings):
+    if token.joiner == "or" or any(
+        n.table != table.name for e in node.all("NOUN") for n in e.meanings
+    ):
         raise Misread()
     lead = Lead(frozenset({Attribute(table.name, table.label)}))
-    where = Selection(table.name, (valued(context, table.name, token, lead),), size=len(token.items))
+    where = Selection(
+        table.name, (valued(context, table.name, token, lead),), size=len(token.items)
+    )
     text = Text()
     for part in node.parts:
         if part.kind == "report":
@@ -131,7 +135,9 @@ def notice(context: Context, node: Node) -> Step:
             text, context.focus = replace(text, facts=text.facts + asks), focus
     if not (text.quotes or text.facts or text.cites or text.counts):
         text = replace(text, cites=_reported(context))
-    return Step(Action.CREATE, verb.makes.name, where, ((verb.text, text),), verb.done, announces=True)
+    return Step(
+        Action.CREATE, verb.makes.name, where, ((verb.text, text),), verb.done, announces=True
+    )
 
 
 def _reported(context: Context) -> tuple[int, ...]:
@@ -153,11 +159,28 @@ def reporting(context: Context, tokens: list[Token], text: Text) -> Text:
             if not _speaks_of(context, token, acted | made):
                 raise Misread()
     if words & {"amount", "amounts", "much", "total"}:
-        if not any(isinstance(v, Share) or name == "amount" for s in context.plan.steps for name, v in s.values):
+        if not any(
+            isinstance(v, Share) or name == "amount"
+            for s in context.plan.steps
+            for name, v in s.values
+        ):
             raise Misread()
+        if "total" in words and not all(s.on and s.on.single for s in context.plan.steps):
+            raise Misread("It cannot check a total in a message. Ask for “the amounts”.")
         text = replace(text, amounts=True)
     counts = bool(words & {"many", "count"})
-    listing = words & {"which", "list", "listing", "numbers", "number", "ids", "id", "naming", "each", "every"}
+    listing = words & {
+        "which",
+        "list",
+        "listing",
+        "numbers",
+        "number",
+        "ids",
+        "id",
+        "naming",
+        "each",
+        "every",
+    }
     if counts or text.amounts or listing or not text.quotes:
         cites = _reported(context)
         text = replace(text, cites=cites if listing or not counts else text.cites, counts=counts)
@@ -165,7 +188,17 @@ def reporting(context: Context, tokens: list[Token], text: Text) -> Text:
 
 
 def _is_plain(token: Token) -> bool:
-    return token.words in ("message", "note", "post", "list", "amount", "total", "number", "id", "text")
+    return token.words in (
+        "message",
+        "note",
+        "post",
+        "list",
+        "amount",
+        "total",
+        "number",
+        "id",
+        "text",
+    )
 
 
 def _speaks_of(context: Context, token: Token, tables: set[str]) -> bool:
@@ -173,6 +206,7 @@ def _speaks_of(context: Context, token: Token, tables: set[str]) -> bool:
         return True
     fields = [(context.table(a.table), a.field) for a in token.senses.get("FIELD", [])]
     return any(
-        table.name in tables and (name == cited_field(table) or table.by_name[name].type is Type.MONEY)
+        table.name in tables
+        and (name == cited_field(table) or table.by_name[name].type is Type.MONEY)
         for table, name in fields
     )

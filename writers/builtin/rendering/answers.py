@@ -49,7 +49,11 @@ class Answer:
             return f'number({expected}, within="0.01")'
         if self.type in (Type.TIME, Type.DATE):
             return f"day({expected})"
-        return f"number({expected})" if _SCHEMA_TYPES.get(self.type) in ("number", "integer") else expected
+        return (
+            f"number({expected})"
+            if _SCHEMA_TYPES.get(self.type) in ("number", "integer")
+            else expected
+        )
 
     @property
     def placeholder(self) -> str:
@@ -70,7 +74,12 @@ def answers(snapshot: Snapshot, asks: tuple[Ask, ...]) -> list[Answer]:
 def _shape(snapshot: Snapshot, ask: Ask) -> tuple[str, Type, bool, tuple[str, ...]]:
     table, measured = snapshot.table(ask.of.table), ask.quantity
     if ask.what is Asked.COUNT:
-        return f"number of {table.plural}", Type.INTEGER, False, ()
+        return (
+            f"number of {plural(measured) if isinstance(measured, str) else table.plural}",
+            Type.INTEGER,
+            False,
+            (),
+        )
     if not isinstance(measured, str | Measure):
         return "answer", Type.BOOLEAN, False, ()
     field = table.by_name[measured if isinstance(measured, str) else measured.field]
@@ -78,14 +87,36 @@ def _shape(snapshot: Snapshot, ask: Ask) -> tuple[str, Type, bool, tuple[str, ..
     if ask.what is Asked.SUM:
         return words if "total" in words else f"total {words}", field.type, False, ()
     if ask.what is Asked.AVERAGE:
-        return f"average {words}", Type.MONEY if field.type is Type.MONEY else Type.NUMBER, False, ()
+        return (
+            f"average {words}",
+            Type.MONEY if field.type is Type.MONEY else Type.NUMBER,
+            False,
+            (),
+        )
     if measured == cited_field(table):
         coded = not table.people and (field.name == "id" or "number" in field.words)
-        words = table.noun + " number" * coded
+        words = _role(snapshot, ask.of) or table.noun + " number" * coded
+        words = field.words[0] if table.part_of and field.words else words
     if field.type is Type.TIME:
         words = words.removesuffix(" at") + " date"
     several = ask.what is Asked.VALUES and not ask.of.single
-    return plural(words) if several and not field.many else words, field.type, several or field.many, field.choices
+    return (
+        plural(words) if several and not field.many else words,
+        field.type,
+        several or field.many,
+        field.choices,
+    )
+
+
+def _role(snapshot: Snapshot, selection: Selection) -> str:
+    """A user who is asked for as a ticket's assignee is called that."""
+    table = snapshot.table(selection.table)
+    links = [each for each in selection.filters if isinstance(each, Linked) and each.theirs != "id"]
+    return (
+        snapshot.table(links[0].other.table).by_name[links[0].theirs].title
+        if links and table.people
+        else ""
+    )
 
 
 def value(body: Body, answer: Answer) -> str:
@@ -95,6 +126,8 @@ def value(body: Body, answer: Answer) -> str:
         count = "1" if found.single else f"len({found.name})"
         return {Asked.ANY: f"{count} > 0", Asked.NONE: f"{count} == 0"}.get(ask.what, count)
     one = quantity(body, found, ask.quantity)
+    if ask.what is Asked.COUNT:
+        return f"len({{{one}.lower() for {found.item} in {found.as_list} if {one}}})"
     if ask.what is Asked.COMMONEST:
         return _commonest(body, ask, one)
     if ask.what in (Asked.SUM, Asked.AVERAGE):
@@ -131,17 +164,35 @@ def _commonest(body: Body, ask: Ask, one: str) -> str:
     weight = quantity(body, found, rank.by) if rank.by else "1"
     loop = f"for {found.item} in {found.as_list}"
     many = found.table.by_name[str(ask.quantity)].many
-    pairs = f"[(each, {weight}) {loop} for each in {one}]" if many else f"[({one}, {weight}) {loop} if {one}]"
+    pairs = (
+        f"[(each, {weight}) {loop} for each in {one}]"
+        if many
+        else f"[({one}, {weight}) {loop} if {one}]"
+    )
     tallies = body.value(call(body.uses(library.TOTALS), pairs), "tallies")
-    groups = body.value(f'[{{"id": name, "size": size}} for name, size in {tallies}.items()]', "groups")
+    groups = body.value(
+        f'[{{"id": name, "size": size}} for name, size in {tallies}.items()]', "groups"
+    )
     lowest = {} if rank.descending else {"lowest": "True"}
-    return call(body.uses(library.LEADING), groups, 'lambda group: group["size"]', named=lowest) + '[0]["id"]'
+    return (
+        call(body.uses(library.LEADING), groups, 'lambda group: group["size"]', named=lowest)
+        + '[0]["id"]'
+    )
 
 
 def rows(snapshot: Snapshot, found: list[Answer]) -> list[str]:
     """The check of an answer test."""
     expected = [
-        call("expect", literal(f"{each.title} {'are' if each.many else 'is'} right".replace("Yes or no", "The answer")), f"run.answer[{literal(each.name)}]", each.comparison())
+        call(
+            "expect",
+            literal(
+                f"{each.title} {'are' if each.many else 'is'} right".replace(
+                    "Yes or no", "The answer"
+                )
+            ),
+            f"run.answer[{literal(each.name)}]",
+            each.comparison(),
+        )
         for each in found
     ]
     table = snapshot.table(_deciding(snapshot, found[0].ask.of))
@@ -151,8 +202,17 @@ def rows(snapshot: Snapshot, found: list[Answer]) -> list[str]:
         return [f"return [{', '.join([*expected, read])}]"]
     if any(each.ask.of.single and each.type not in _SCHEMA_TYPES for each in found):
         return [f"return [{', '.join(expected)}]"]
-    empty = f"money(key[{literal(found[0].name)}])" if found[0].type is Type.MONEY and not found[0].many else f"key[{literal(found[0].name)}]"
-    return [*lines, f"if not {empty}:  # which a guess would get right", f"    rows.append({read})", "return rows"]
+    empty = (
+        f"money(key[{literal(found[0].name)}])"
+        if found[0].type is Type.MONEY and not found[0].many
+        else f"key[{literal(found[0].name)}]"
+    )
+    return [
+        *lines,
+        f"if not {empty}:  # which a guess would get right",
+        f"    rows.append({read})",
+        "return rows",
+    ]
 
 
 def _deciding(snapshot: Snapshot, selection: Selection) -> str:

@@ -29,7 +29,11 @@ class Found:
 
     @property
     def item(self) -> str:
-        return self.name if self.single else identifier(self.table.noun) + "_" * (identifier(self.table.noun) == self.name)
+        return (
+            self.name
+            if self.single
+            else identifier(self.table.noun) + "_" * (identifier(self.table.noun) == self.name)
+        )
 
     @property
     def as_list(self) -> str:
@@ -70,7 +74,10 @@ class Body:
         return code.removeprefix("def ").partition("(")[0]
 
     def name(self, *wishes: str) -> str:
-        tries = [*map(identifier, wishes), *(f"{identifier(wishes[-1])}_{n}" for n in range(2, 999))]
+        tries = [
+            *map(identifier, wishes),
+            *(f"{identifier(wishes[-1])}_{n}" for n in range(2, 999)),
+        ]
         name = next(each for each in tries if each not in self._names)
         self._names.add(name)
         return name
@@ -109,7 +116,9 @@ class Body:
         self.add(line)
         return found
 
-    def _picked(self, selection: Selection, table: Table, code: str, ranks: tuple[list[str], str] | None) -> str:
+    def _picked(
+        self, selection: Selection, table: Table, code: str, ranks: tuple[list[str], str] | None
+    ) -> str:
         if (rank := selection.rank) and ranks:
             named = {"count": str(rank.count)} if rank.count > 1 else {}
             named |= {} if rank.descending else {"lowest": "True"}
@@ -124,7 +133,9 @@ class Body:
             return code.replace("data.rows", "data.one", 1)
         return f"only({code}, {literal(table.noun)})"
 
-    def _source(self, selection: Selection, table: Table) -> tuple[Callable[[], str], dict[str, None], list[Filter]]:
+    def _source(
+        self, selection: Selection, table: Table
+    ) -> tuple[Callable[[], str], dict[str, None], list[Filter]]:
         """The code for the records to start from, the fields read of them, and the filters left."""
         rest = list(selection.filters)
         for each in rest:
@@ -137,7 +148,11 @@ class Body:
             return lambda: code, fields, rest
         where = {}
         for each in list(rest):
-            if isinstance(each, Is | Linked) and each.field not in where and (given := self._given(table, each)):
+            if (
+                isinstance(each, Is | Linked)
+                and each.field not in where
+                and (given := self._given(table, each))
+            ):
                 where[each.field] = given[0]
                 rest.remove(each)
         narrow = any(_is_few(each, table) for each in selection.filters)
@@ -171,12 +186,22 @@ class Body:
         for each in list(rest):
             if not isinstance(each, Is | Linked) or each.field in where:
                 continue
-            if each.field == "id" and getter and _is_few(each, table) and not (where or loop) and _is_certain(each):
+            if (
+                each.field == "id"
+                and getter
+                and _is_few(each, table)
+                and not (where or loop)
+                and _is_certain(each)
+            ):
                 given = self._given(table, each)
                 assert given
                 rest.remove(each)
                 got = partial(call, "tools.call", literal(getter.name))
-                return f"[{got(named={'id': given[0]})}]" if given[1] else f"[{got(named={'id': 'id'})} for id in {given[0]}]"
+                return (
+                    f"[{got(named={'id': given[0]})}]"
+                    if given[1]
+                    else f"[{got(named={'id': 'id'})} for id in {given[0]}]"
+                )
             one = each.other.single if isinstance(each, Linked) else len(each.values) == 1
             takes = each.field in tool.parameters and (one or (_is_few(each, table) and not loop))
             if takes and (given := self._given(table, each)):
@@ -194,11 +219,15 @@ def _is_certain(filter: Is | Linked) -> bool:
 def _is_few(filter: Filter, table: Table) -> bool:
     """Whether it allows only records that are named, or that belong to those."""
     if isinstance(filter, Is):
-        return filter.field in ("id", table.unique) or (table.people and filter.field == table.label)
+        return filter.field in ("id", table.unique) or (
+            table.people and filter.field == table.label
+        )
     if not isinstance(filter, Linked):
         return False
     other = filter.other
-    named = any(isinstance(each, Is) and each.field in ("id", "name", "email") for each in other.filters)
+    named = any(
+        isinstance(each, Is) and each.field in ("id", "name", "email") for each in other.filters
+    )
     return bool(other.rank or other.size or named)
 
 
@@ -206,12 +235,22 @@ def _wishes(selection: Selection, table: Table) -> list[str]:
     """Names for its variable, the best first: "ines", "open_tickets", "tickets"."""
     plain = f"the {table.noun}" if selection.single else table.plural
     values = [each for each in selection.filters if isinstance(each, Is) and len(each.values) == 1]
-    words = [(each.field, str(each.values[0])) for each in values if isinstance(each.values[0], str)]
+    words = [
+        (each.field, str(each.values[0])) for each in values if isinstance(each.values[0], str)
+    ]
     wishes = []
     for name, value in words[:1]:
         first = value.replace("@", " ").split(" ")[0]
         if name in (table.label, table.unique) and first.replace(".", "").isalpha():
-            wishes.append(first if selection.single else f"{first} {'accounts' if table.people else table.plural}")
-        elif table.by_name[name].type in (Type.CHOICE, Type.TEXT) and value[:1].isalpha() and len(value) < 20:
+            wishes.append(
+                first
+                if selection.single
+                else f"{first} {'accounts' if table.people else table.plural}"
+            )
+        elif (
+            table.by_name[name].type in (Type.CHOICE, Type.TEXT)
+            and value[:1].isalpha()
+            and len(value) < 20
+        ):
             wishes.append(f"{value} {table.noun if selection.single else table.plural}")
     return [*wishes, plain, f"chosen {plain}", f"other {plain}"]

@@ -59,7 +59,11 @@ def _test(body: Body, record: Found, filter: Compare | During | Says | Cites) ->
         case During(field, period):
             day = record.get(field) + "[:10]" * (record.table.by_name[field].type is Type.TIME)
             first, last = (each and literal(str(each)) for each in (period.first, period.last))
-            test = f"{day} == {first}" if first == last else " <= ".join(e for e in (first, day, last) if e)
+            test = (
+                f"{day} == {first}"
+                if first == last
+                else " <= ".join(e for e in (first, day, last) if e)
+            )
             return " and ".join([*_filled(body, record, field), test])
         case Says(fields, words, whole):
             tests = [
@@ -74,11 +78,18 @@ def _test(body: Body, record: Found, filter: Compare | During | Says | Cites) ->
 
 
 def _is(record: Found, filter: Is, holds: bool) -> str:
-    field, held, values = record.table.by_name[filter.field], record.get(filter.field), filter.values
+    field, held, values = (
+        record.table.by_name[filter.field],
+        record.get(filter.field),
+        filter.values,
+    )
     if values == (None,):
         return f"not {held}" if holds else held
     if field.many:
-        tests = [f"{literal(v.lower())} {'in' if holds else 'not in'} [each.lower() for each in {held}]" for v in values]
+        tests = [
+            f"{literal(v.lower())} {'in' if holds else 'not in'} [each.lower() for each in {held}]"
+            for v in values
+        ]
         return tests[0] if len(tests) == 1 else f"({(' or ' if holds else ' and ').join(tests)})"
     if field.type in (Type.TEXT, Type.EMAIL) and field.name != cited_field(record.table):
         held, values = f'({held} or "").lower()', tuple(value.lower() for value in values)
@@ -121,7 +132,9 @@ def quantity(body: Body, record: Found, measured: Quantity) -> str:
         amount = quantity(body, others, measured.summing) if measured.summing else "1"
         pairs = others.each(f"({others.get(measured.link)}, {amount})")
         wish = getattr(measured.summing, "name", measured.summing) or others.table.plural
-        tallies = body.value(call(body.uses(library.TOTALS), pairs), f"{wish} by {record.table.noun}")
+        tallies = body.value(
+            call(body.uses(library.TOTALS), pairs), f"{wish} by {record.table.noun}"
+        )
         return f"{tallies}.get({record.get('id')}, 0)"
     if isinstance(measured, Measure):
         if not (measured.less or measured.counts):

@@ -3,7 +3,7 @@
 import builtins
 import keyword
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from scoring.sandbox import PRELUDE
 from world.values import Json, fold
@@ -13,6 +13,7 @@ INDENT = "    "
 
 _STRING = r"""f?"(?:[^"\\]|\\.)*"|f?'(?:[^'\\]|\\.)*'"""
 _PIECE = re.compile(rf"{_STRING}|[\[\](){{}}]|, | (?:for|if|else|and|or|\+) ")
+_BREAKS = [(" for ", " if "), (", ",), (" or ",), (" and ",), (" + ",)]
 _TAKEN = {*dir(builtins), *re.findall(r"^(?:def|class|import) (\w+)", PRELUDE, re.MULTILINE)}
 _TAKEN |= {"data", "tools", "key", "run", "rows", "each", "check", "reference", "near_miss"}
 
@@ -34,7 +35,9 @@ def template(*pieces: str) -> str:
         joined = [each if at % 2 else literal(each) for at, each in enumerate(pieces) if each]
         return " + ".join(joined)
     doubled = [re.sub(r"[{}]", r"\g<0>\g<0>", each) for each in pieces]
-    return "f" + literal("".join(f"{{{pieces[at]}}}" if at % 2 else each for at, each in enumerate(doubled)))
+    return "f" + literal(
+        "".join(f"{{{pieces[at]}}}" if at % 2 else each for at, each in enumerate(doubled))
+    )
 
 
 def call(function: str, *arguments: str, named: Mapping[str, str] | None = None) -> str:
@@ -64,7 +67,11 @@ def wrap(line: str) -> list[str]:
     head, body, tail = line[: start + 1], line[start + 1 : end], line[end:]
     inner = indent + INDENT
     pieces = [body] if len(inner + body) <= WIDTH else _pieces(body)
-    return [*wrap(head), *(each for piece in pieces for each in wrap(inner + piece)), *wrap(indent + tail)]
+    return [
+        *wrap(head),
+        *(each for piece in pieces for each in wrap(inner + piece)),
+        *wrap(indent + tail),
+    ]
 
 
 def _outermost(text: str) -> Iterator[tuple[re.Match[str], int]]:
@@ -82,13 +89,14 @@ def _brackets(line: str) -> Iterator[tuple[int, int]]:
             opened.append(match.start())
         elif match[0] in ")]}" and opened:
             start = opened.pop()
-            if not opened and match.start() - start > 12:
+            subscript = line[start] == "[" and line[start - 1] not in " ([{="
+            if not opened and not subscript and match.start() - start > 12:
                 yield start, match.start()
 
 
-def _pieces(body: str) -> list[str]:
+def _pieces(body: str, kinds: Sequence[tuple[str, ...]] = _BREAKS) -> list[str]:
     marks = [match for match, depth in _outermost(body) if depth == 0]
-    for breaks in ((" for ", " if "), (", ",), (" or ",), (" and ",), (" + ",)):
+    for breaks in kinds:
         cuts = [match for match in marks if match[0] in breaks]
         if not cuts or (" for " in breaks and all(match[0] == " if " for match in cuts)):
             continue
@@ -96,17 +104,25 @@ def _pieces(body: str) -> list[str]:
         pieces = [body[start:end].strip() for start, end in zip(edges, edges[1:], strict=False)]
         if breaks == (", ",):
             return [*pieces[:-1], pieces[-1] + ","]
-        return [part for piece in pieces for part in (_pieces(piece) if len(piece) > 84 and " for " in breaks else [piece])]
+        return [
+            part
+            for each in pieces
+            for part in (_pieces(each, _BREAKS[2:]) if len(each) > 84 else [each])
+        ]
     return [body]
 
 
 def _split_string(line: str, indent: str) -> list[str]:
     """Inside brackets, a long string goes on as another."""
-    strings = [match for match in re.finditer(_STRING, line) if match.start() < WIDTH - 20 < match.end()]
+    strings = [
+        match for match in re.finditer(_STRING, line) if match.start() < WIDTH - 20 < match.end()
+    ]
     if len(line) <= WIDTH or not strings or len(indent) <= len(INDENT):
         return [line]
     match = strings[0]
-    spaces = [at for at in range(match.start() + 3, min(WIDTH - 2, match.end() - 2)) if line[at] == " "]
+    spaces = [
+        at for at in range(match.start() + 3, min(WIDTH - 2, match.end() - 2)) if line[at] == " "
+    ]
     if not spaces:
         return [line]
     quote, at = match[0][-1], spaces[-1] + 1

@@ -12,14 +12,14 @@ def leading(records, by, count=1, lowest=False):
         raise ValueError("There are too few records.")
     if ranked[count:] and by(ranked[count]) == by(ranked[count - 1]):
         tied = [record["id"] for record in ranked if by(record) == by(ranked[count])]
-        raise ValueError("There is a tie: " + " ".join(tied))
+        raise ValueError("There is a tie: " + ", ".join(tied))
     return ranked[:count]'''
 
-EXACTLY = '''\
+EXACTLY = """\
 def exactly(count, records):
     if len(records) != count:
         raise ValueError(f"Expected {count} records, and found {len(records)}.")
-    return records'''
+    return records"""
 
 TOTALS = '''\
 def totals(pairs):
@@ -48,9 +48,9 @@ def codes_in(records, *fields):
     text = " ".join(record[field] or "" for record in records for field in fields)
     return set(re.findall(r"[\\w-]*\\d[\\w-]*", text.lower()))'''
 
-CENTS = '''\
+CENTS = """\
 def cents(amount):
-    return amount.quantize(Decimal("0.01"), "ROUND_HALF_UP")'''
+    return amount.quantize(Decimal("0.01"), "ROUND_HALF_UP")"""
 
 
 def measuring(measure: Measure, table: Table) -> tuple[str, str, list[str]]:
@@ -60,12 +60,16 @@ def measuring(measure: Measure, table: Table) -> tuple[str, str, list[str]]:
     lines = [f"def {name}({record}):"]
     if state := measure.unknown:
         fields += [state.field, table.label]
-        said = template("The data does not say how much was paid on ", f"{record}[{literal(table.label)}]", ".")
+        said = template(
+            "The data does not say how much was paid on ", f"{record}[{literal(table.label)}]", "."
+        )
         lines += [f"    if {record}[{literal(state.field)}] in {literal(state.values)}:"]
         lines += [f"        raise ValueError({said})"]
     if state := measure.counts:
         fields.append(state.field)
         lines += [f"    if {record}[{literal(state.field)}] not in {literal(state.values)}:"]
         lines += ["        return money(0)"]
-    amounts = [f"money({record}[{literal(each)}])" for each in (measure.field, measure.less) if each]
+    amounts = [
+        f"money({record}[{literal(each)}])" for each in (measure.field, measure.less) if each
+    ]
     return name, "\n".join([*lines, f"    return {' - '.join(amounts)}"]), fields

@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 def names(selection: Selection) -> list[str]:
     """The names by which the request picks these records, if it does."""
     plain = not selection.rank and len(selection.filters) == 1
-    return [str(v) for each in selection.filters if plain and isinstance(each, Is) for v in each.values]
+    return [
+        str(v) for each in selection.filters if plain and isinstance(each, Is) for v in each.values
+    ]
 
 
 def _citations(found: Found) -> str:
@@ -35,12 +37,14 @@ def wording(body: Body, text: Text, works: list[Work], facts: list[Answer]) -> s
     for work in _reported(text, works):
         found = body.records(targets(work.step))
         if text.counts:
-            pieces.append(f'str(len({found.as_list})) + {literal(f" {work.step.done}")}')
+            pieces.append(f"str(len({found.as_list})) + {literal(f' {work.step.done}')}")
         if text.cites:
             pieces.append(f"{literal(work.step.done.capitalize() + ': ')} + {_citations(found)}")
         for name, setting in work.step.values if text.amounts else ():
             if isinstance(setting, Share) and setting.fraction == 1:
-                pieces.append('", ".join(' + found.each(f"str({quantity(body, found, setting.of)})") + ")")
+                pieces.append(
+                    '", ".join(' + found.each(f"str({quantity(body, found, setting.of)})") + ")"
+                )
             elif isinstance(setting, Plain) and work.table.by_name[name].type is Type.MONEY:
                 pieces.append(literal(setting.value))
     for fact in facts:

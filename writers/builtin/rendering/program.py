@@ -25,10 +25,18 @@ class Program:
     @cached_property
     def facts(self) -> dict[Ask, Answer]:
         """What the messages have to state. Records are held by id, and cited by the check."""
-        asks = tuple(dict.fromkeys(ask for text in parts(self.plan.steps, Text) for ask in text.facts))
-        by_id = tuple(replace(a, quantity="id", of=replace(a.of, size=None)) if self._lists(a) else a for a in asks)
+        asks = tuple(
+            dict.fromkeys(ask for text in parts(self.plan.steps, Text) for ask in text.facts)
+        )
+        by_id = tuple(
+            replace(a, quantity="id", of=replace(a.of, size=None)) if self._lists(a) else a
+            for a in asks
+        )
         found = answers.answers(self.snapshot, by_id)
-        return {ask: replace(each, name=f"told_{each.name}") for ask, each in zip(asks, found, strict=True)}
+        return {
+            ask: replace(each, name=f"told_{each.name}")
+            for ask, each in zip(asks, found, strict=True)
+        }
 
     def _lists(self, ask: Ask) -> bool:
         table = self.snapshot.table(ask.of.table)
@@ -63,7 +71,12 @@ class Program:
         lists = self._declining() if self.plan.decline else list(map(self._rows, self.works))
         for name, (selection, fields) in zip(self.kept, self.plan.untouched, strict=True):
             arguments = (self.keeping(selection.table, fields), selection.table)
-            lists.append(f"[{call('unchanged', *map(literal, arguments), f'key[{literal(name)}]', *map(literal, fields))}]")
+            lists.append(
+                f"[{call('unchanged', *map(literal, arguments), f'key[{literal(name)}]', *map(literal, fields))}]"
+            )
+        if reply := self.plan.reply:
+            demand = notices.demand(reply, self.works, [])
+            lists.append(f'[expect("The reply tells what was done", run.answer, {demand})]')
         if len(lists) == 1:
             return _function("check(key, run)", [f"return {lists[0]}"])
         lines = [f"rows {'+=' if at else '='} {each}" for at, each in enumerate(lists)]
@@ -86,7 +99,12 @@ class Program:
     def _declining(self) -> list[str]:
         assert self.plan.decline
         table = self.snapshot.table(self.plan.decline.deciding.table)
-        read = call("was_read", literal(f"The agent read the {table.noun} that decides it"), literal(table.name), 'key["deciding"]')
+        read = call(
+            "was_read",
+            literal(f"The agent read the {table.noun} that decides it"),
+            literal(table.name),
+            'key["deciding"]',
+        )
         why = call("declines", *map(literal, self.plan.decline.reasons))
         said = call("expect", literal("The reply declines, and says why"), "run.answer", why)
         return [f"[{read}, {said}]"]
@@ -107,7 +125,10 @@ class Program:
         writes = [line for work in self.works for line in self._calls(body, work)]
         if not body.lines:
             body.records(Selection(self.works[0].table.name))
-        return _function(f"{name}(tools)", [*body.lines, *writes, 'return "Done."'])
+        said = self.plan.reply and notices.wording(body, self.plan.reply, self.works, [])
+        return _function(
+            f"{name}(tools)", [*body.lines, *writes, f"return {said or literal('Done.')}"]
+        )
 
     def _calls(self, body: Body, work: steps.Work) -> list[str]:
         texts = {
@@ -125,7 +146,9 @@ class Program:
             found = body.records(premise.of)
             if not found.single:
                 body.add(f"if {'not ' * (premise.what is Asked.ANY)}{found.name}:")
-                body.add(f'{INDENT}raise ValueError("What the request takes to be so no longer is.")')
+                body.add(
+                    f'{INDENT}raise ValueError("What the request takes to be so no longer is.")'
+                )
         return body
 
 
@@ -136,16 +159,29 @@ def key_program(snapshot: Snapshot, plan: Plan) -> str:
 
 
 def whole_program(right: Program, wrong: Program, slip: bool) -> str:
-    functions = [right.key(), right.check(), right.attempt("reference"), wrong.attempt("near_miss", slip)]
+    names = (each.name for each in right.answers)
+    wrong.answers = [
+        replace(each, name=name) for each, name in zip(wrong.answers, names, strict=True)
+    ]
+    functions = [
+        right.key(),
+        right.check(),
+        right.attempt("reference"),
+        wrong.attempt("near_miss", slip),
+    ]
     return _module([*(right.library | wrong.library), *functions])
 
 
 def _slipped(answer: Answer, code: str) -> str:
     if answer.many:
-        return f'({code})[1:] or [{"1" if answer.type in (Type.MONEY, Type.INTEGER) else literal("1")}]'
+        return f"({code})[1:] or [{'1' if answer.type in (Type.MONEY, Type.INTEGER) else literal('1')}]"
     if answer.type is Type.BOOLEAN:
         return f"not ({code})"
-    return f"({code}) + 1" if answer.type in (Type.MONEY, Type.NUMBER, Type.INTEGER) else f"({code})[1:]"
+    return (
+        f"({code}) + 1"
+        if answer.type in (Type.MONEY, Type.NUMBER, Type.INTEGER)
+        else f"({code})[1:]"
+    )
 
 
 def _dictionary(entries: dict[str, str]) -> str:
@@ -157,5 +193,7 @@ def _function(head: str, lines: list[str]) -> str:
 
 
 def _module(functions: list[str]) -> str:
-    fitted = ("\n".join(part for line in each.split("\n") for part in wrap(line)) for each in functions)
+    fitted = (
+        "\n".join(part for line in each.split("\n") for part in wrap(line)) for each in functions
+    )
     return "\n\n\n".join(fitted) + "\n"

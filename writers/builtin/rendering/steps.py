@@ -44,7 +44,11 @@ def lay_out(snapshot: Snapshot, plan: Plan) -> list[Work]:
         work = Work(step, snapshot.table(step.table), step.on and snapshot.table(step.on.table))
         if work.on:
             work.ids = name(work.on.plural if step.announces or " " in step.done else step.done)
-            work.cited = name(f"{work.on.noun} names") if cited_field(work.on) != "id" and not step.announces else ""
+            work.cited = (
+                name(f"{work.on.noun} names")
+                if cited_field(work.on) != "id" and not step.announces
+                else ""
+            )
         for each, setting in step.values:
             if isinstance(setting, Selection):
                 work.values[each] = name(work.table.by_name[each].title)
@@ -62,7 +66,9 @@ def key_entries(body: Body, work: Work) -> dict[str, str]:
     for name, setting in work.step.values:
         if name in work.values:
             code = _code(body, found, name, setting)
-            entries[work.values[name]] = code if isinstance(setting, Selection) or not found else found.each(code)
+            entries[work.values[name]] = (
+                code if isinstance(setting, Selection) or not found else found.each(code)
+            )
     return entries
 
 
@@ -72,7 +78,11 @@ def _code(body: Body, found: Found | None, name: str, setting: Setting) -> str:
             return body.records(setting).get("id")
         case Share(measure, fraction) if found:
             whole = quantity(body, found, measure)
-            return whole if fraction == 1 else f"{body.uses(library.CENTS)}({whole} * money({literal(str(fraction))}))"
+            return (
+                whole
+                if fraction == 1
+                else f"{body.uses(library.CENTS)}({whole} * money({literal(str(fraction))}))"
+            )
         case Members(values, added) if found and values:
             held = found.get(name)
             if added:
@@ -90,12 +100,18 @@ def calls(body: Body, work: Work, texts: dict[str, str]) -> list[str]:
     found = body.records(targets(step)) if work.on else None
     arguments = {_aim(work): found.get("id")} if found else {}
     for name, setting in step.values:
-        arguments[name] = texts[name] if isinstance(setting, Text) else _code(body, found, name, setting)
+        arguments[name] = (
+            texts[name] if isinstance(setting, Text) else _code(body, found, name, setting)
+        )
     tool = tool_for(body.snapshot, Verb(step.action), step.table, arguments)
     if not (step.tool or tool):
         raise CannotWrite(f"No tool lets an agent {step.action} {work.table.plural} in that way.")
     line = call("tools.call", literal(step.tool or (tool and tool.name)), named=arguments)
-    return [line] if not found or found.single else [f"for {found.item} in {found.name}:", INDENT + line]
+    return (
+        [line]
+        if not found or found.single
+        else [f"for {found.item} in {found.name}:", INDENT + line]
+    )
 
 
 def _aim(work: Work) -> str:
@@ -120,7 +136,9 @@ def rows(snapshot: Snapshot, work: Work, texts: dict[str, str]) -> str:
     if step.stamps:
         fields[step.stamps] = "run.data.now"
     aimed = [] if step.action is Action.CREATE else ["id"]
-    row = call(f"{step.action}d", _sentence(snapshot, work), literal(step.table), *aimed, named=fields)
+    row = call(
+        f"{step.action}d", _sentence(snapshot, work), literal(step.table), *aimed, named=fields
+    )
     row = row if step.required else f"allowed({row})"
     if not work.on:
         return f"[{row}]"
@@ -143,11 +161,17 @@ def outcome(snapshot: Snapshot, work: Work) -> str:
         sign = work.on.cited_as.partition("{")[0]
         names = [f"{sign}{each}" for each in notices.names(step.on)]
         return f"{listed(names)} {'each get' if names[1:] else 'gets'} one new {work.table.noun}"
-    told = [_setting(work.table, name, setting) for name, setting in step.values]
+    shown = [
+        each
+        for each in step.values
+        if work.table.by_name[each[0]].type is not Type.BOOLEAN
+        or not (work.on and step.action is Action.CREATE)
+    ]
+    told = [_setting(work.table, name, setting) for name, setting in shown]
     if not work.on:
         return f"One new {work.table.noun} has {listed(told)}"
     if step.action is Action.CREATE:
-        return f"gets one new {work.table.noun} with {listed(told)}"
+        return f"is {step.done}: one new {work.table.noun}, with {listed(told)}"
     return f"has {listed(told)}" if told else f"is {step.done}"
 
 
@@ -158,14 +182,20 @@ def _setting(table: Table, name: str, setting: Setting) -> str:
             names = notices.names(setting)
             return f"the {field.title} {names[0]}" if names else f"the right {field.title}"
         case Share(measure, fraction):
-            return f"{'all' if fraction == 1 else f'{fraction:.0%} of'} that is {measure.name}".replace("of that", "of what")
+            return f"{'all that' if fraction == 1 else f'{fraction:.0%} of what'} is {measure.name}"
         case Members(values, added):
             quoted = listed(f"“{each}”" for each in values)
-            return f"{quoted} {'among' if added else 'taken from'} its {field.title}" if values else f"no {field.title}"
+            return (
+                f"{quoted} {'among' if added else 'taken from'} its {field.title}"
+                if values
+                else f"no {field.title}"
+            )
         case Text(quotes):
             return f"a {field.title} that holds {listed(f'“{each}”' for each in quotes)}"
     if setting.value is None:
         return f"no {field.title}"
     if field.type is Type.BOOLEAN:
         return f"{field.title} {'on' if setting.value else 'off'}"
-    return f"the {field.title} " + (f"“{setting.value}”" if field.type is Type.TEXT else str(setting.value))
+    return f"the {field.title} " + (
+        f"“{setting.value}”" if field.type is Type.TEXT else str(setting.value)
+    )

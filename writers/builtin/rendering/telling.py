@@ -12,7 +12,9 @@ LONGEST_TITLE = 70
 
 def apps(program: Program, *others: Program) -> tuple[str, ...]:
     plans = tuple(each.plan for each in (program, *others))
-    tables = {each.table for each in parts(plans, Selection)} | {w.step.table for w in program.works}
+    tables = {each.table for each in parts(plans, Selection)} | {
+        w.step.table for w in program.works
+    }
     return tuple(sorted({table.partition(".")[0] for table in tables}))
 
 
@@ -20,13 +22,15 @@ def answer_format(program: Program, request: str) -> Record:
     found = program.answers
     alike = len({each.title for each in found}) < len(found)
     properties = {
-        each.name: each.schema(f", for “{request[slice(*each.ask.of.span)]}”" if alike and each.ask.of.span else "")
+        each.name: each.schema(
+            f", for “{request[slice(*each.ask.of.span)]}”" if alike and each.ask.of.span else ""
+        )
         for each in found
     }
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def expected(program: Program) -> str:
+def expected(program: Program, key: Record) -> str:
     plan = program.plan
     if program.answers:
         return " ".join(
@@ -39,22 +43,28 @@ def expected(program: Program) -> str:
             f"Nothing changes. The agent reads {{deciding:{plan.decline.deciding.table}}}, and its "
             f"reply declines{why * bool(plan.decline.reasons)}."
         )
-    told = [_of_work(program, work) for work in program.works]
+    told = [_of_work(program, work, key) for work in program.works]
     for name, (selection, fields) in zip(program.kept, plan.untouched, strict=True):
         table = program.snapshot.table(selection.table)
         what = listed(table.by_name[each].title for each in fields)
         told.append(f"No change to {f'the {what} of ' * bool(what)}{{{name}:{table.name}}}.")
+    if plan.reply:
+        told.append(f"The reply {notices.contents(plan.reply, program.works, [])}.")
     return " ".join([*told, "Nothing else changes."])
 
 
-def _of_work(program: Program, work: steps.Work) -> str:
+def _of_work(program: Program, work: steps.Work, key: Record) -> str:
     step, said = work.step, steps.outcome(program.snapshot, work)
     text = step.values[0][1] if step.announces else None
     if isinstance(text, Text):
         said += f", which {notices.contents(text, program.works, program.facts_of(text))}"
     elif work.on and step.on:
         cited = f"{{{work.ids}:{work.on.name}}}"
-        subject = f"{work.on.noun.capitalize()} {cited}" if step.on.single else f"Each of the {work.on.plural} {cited}"
+        subject = (
+            f"{work.on.noun.capitalize()} {cited}"
+            if len(key[work.ids]) == 1
+            else f"Each of the {work.on.plural} {cited}"
+        )
         said = f"{subject} {said}"
     for name, setting in step.values:
         if isinstance(setting, Share):
@@ -79,9 +89,15 @@ def title(program: Program) -> str:
         what = _phrase(program, work.step.on) if work.step.on else f"a {work.table.noun}"
         said = f"{'Decline to ' + verb if program.plan.decline else verb.capitalize()} {what}"
         for _, setting in work.step.values[:1] if verb in ("move", "change") else ():
-            new = notices.names(setting) if isinstance(setting, Selection) else [getattr(setting, "value", "")]
+            new = (
+                notices.names(setting)
+                if isinstance(setting, Selection)
+                else [getattr(setting, "value", "")]
+            )
             said += "".join(f" to {each}" for each in new if each)
-    return said if len(said) <= LONGEST_TITLE else said[: LONGEST_TITLE - 1].rpartition(" ")[0] + "…"
+    return (
+        said if len(said) <= LONGEST_TITLE else said[: LONGEST_TITLE - 1].rpartition(" ")[0] + "…"
+    )
 
 
 def _imperative(done: str) -> str:
@@ -104,7 +120,9 @@ def _phrase(program: Program, selection: Selection) -> str:
         elif isinstance(each, Is) and each.field in ("id", table.label, table.unique):
             codes += [table.cited_as.partition("{")[0] + str(value) for value in each.values]
         elif isinstance(each, Is) and len(each.values) == 1 and isinstance(each.values[0], str):
-            qualities += [each.values[0].replace("_", " ")] * (table.by_name[each.field].type is not Type.EMAIL)
+            qualities += [each.values[0].replace("_", " ")] * (
+                table.by_name[each.field].type is not Type.EMAIL
+            )
     if codes:
         return f"{table.noun} " * (not table.people and len(codes) == 1) + listed(codes)
     noun = table.noun if selection.single else table.plural
@@ -121,5 +139,7 @@ def persona(program: Program) -> str:
             for position in rows.index("email").get(snapshot.me.lower(), [])[:1]:
                 return f"{rows.table.cite(rows.records[position])} ({snapshot.me})"
     main = program.answers[0].ask.of.table if program.answers else program.works[0].step.table
-    declared = (each.who for each in vocabulary(main.partition(".")[0]) if isinstance(each, Persona))
+    declared = (
+        each.who for each in vocabulary(main.partition(".")[0]) if isinstance(each, Persona)
+    )
     return snapshot.me or next(declared, "A colleague")
