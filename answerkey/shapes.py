@@ -210,6 +210,13 @@ class Ending(TypedDict, total=False):
     timed_out: bool
     interrupted: bool
     output: str
+    loop: dict[str, Json]
+
+
+class Startable(TypedDict):
+    name: str
+    version: str
+    has_policy: bool
 
 
 class Accepted(TypedDict):
@@ -245,6 +252,8 @@ class RunReport(RunSummary, Performance):
     documents_served: int
     output: str
     terminal: str | None
+    loop: dict[str, Json] | None
+    """If the kernel drives its agent: `events`, `dropped` and `permissions`, live."""
 
 
 class Tally(TypedDict):
@@ -291,6 +300,7 @@ class Batch(TypedDict):
     summary: Totals
     tests: list[Line]
     pending: list[Slot]
+    driven: bool
 
 
 class BatchSummary(Tally):

@@ -22,8 +22,13 @@ Piece = str | tuple[str, str]
 _UNSAFE = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-@cache
 def console(stderr: bool = False) -> Console:
+    """One for each stream, so that lines and live progress take turns."""
+    return _console(stderr)
+
+
+@cache
+def _console(stderr: bool) -> Console:
     return Console(stderr=stderr, markup=False, highlight=False, emoji=False)
 
 
@@ -109,7 +114,8 @@ def _program() -> list[str]:
 
 def _quoted(argument: str) -> str:
     if argument.isprintable():
-        return shlex.quote(argument)
+        neater = "'" in argument and not set(argument) & set('"$`\\!')
+        return f'"{argument}"' if neater else shlex.quote(argument)
     plain = range(32, 127)
     held = argument.encode(errors="surrogateescape")
     spelt = (chr(b) if b in plain and b not in b"\\'" else f"\\{b:03o}" for b in held)

@@ -93,7 +93,7 @@ class Run(Mapping[str, Json]):
         return list(self._ask("tools/list", {})["result"]["tools"])
 
     def call(self, tool: str, arguments: Mapping[str, Json] | None = None) -> dict[str, Json]:
-        """The tool's result. A refusal is returned too, as {"error": {"code", "message", "fix"}}."""
+        """The tool's result. A refusal is returned too: {"error": {"code", "message", "fix"}}."""
         reply = self._ask("tools/call", {"name": tool, "arguments": arguments or {}})
         if "error" in reply:
             return {"error": {"message": reply["error"]["message"], **reply["error"]["data"]}}
@@ -102,7 +102,7 @@ class Run(Mapping[str, Json]):
     def finish(
         self, answer: Json = None, usage: dict[str, Json] | None = None, void: str | None = None
     ) -> Accepted:
-        """`usage` may hold input_tokens, output_tokens and cost. `void` says why not to count it."""
+        """`usage` may hold input_tokens, output_tokens and cost; `void`, why not to count it."""
         return self._end({"answer": answer, "usage": usage, "void": void})
 
     def result(self, timeout: float | None = None) -> RunReport:

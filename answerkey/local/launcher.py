@@ -96,7 +96,7 @@ def _settings() -> dict[str, str]:
 
 def _listen(port: int) -> socket.socket:
     try:
-        return socket.create_server(("127.0.0.1", port))
+        listener = socket.create_server(("127.0.0.1", port))
     except OSError as error:
         url, fix = f"http://127.0.0.1:{port}", "Choose another port with --port."
         if any(each.url == url for each in home.running()):
@@ -104,6 +104,9 @@ def _listen(port: int) -> socket.socket:
         else:
             message = f"Port {port} cannot be used: {os.strerror(error.errno or 0).lower()}."
         raise AnswerkeyError("port_taken", message, fix) from None
+    # gunicorn leaves an inherited socket as it is; without this, each reply waits 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def _supervise(plan: Plan, settings: dict[str, str]) -> subprocess.Popen[bytes]:
@@ -120,6 +123,7 @@ def _supervise(plan: Plan, settings: dict[str, str]) -> subprocess.Popen[bytes]:
             stderr=log,
             pass_fds=(plan.listener, plan.line),
             start_new_session=True,
+            umask=0o077,
         )
 
 

@@ -1,5 +1,6 @@
 """The workspace's processes: starting one, seeing that it died, and starting it again."""
 
+import atexit
 import os
 import runpy
 import signal
@@ -68,6 +69,7 @@ class Process:
         except Exception:
             traceback.print_exc()
         finally:
+            atexit._run_exitfuncs()  # the sandbox's subprocesses end here
             os._exit(0)
 
 

@@ -109,7 +109,7 @@ class Supervisor:
         web += ["--bind", f"fd://{self.plan.listener}"]
         worker = [*python, "jobs", "worker"]
         return [
-            Process("web server", python + web, signal.SIGQUIT, forked),
+            Process("web server", python + web, signal.SIGINT, forked),
             *(Process("worker", worker, forked=forked) for _ in range(self.plan.workers)),
         ]
 

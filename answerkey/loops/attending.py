@@ -1,0 +1,99 @@
+"""`answerkey run --acp`: the kernel drives the command, and a person may attend at the terminal."""
+
+import os
+import select
+import tempfile
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from threading import Event
+
+from answerkey.cli import output
+from answerkey.client import Client
+from answerkey.errors import InvalidInput
+from answerkey.loops.hosting import ClientHost, new_holder
+from answerkey.shapes import Ending, Started
+from kernel import loop, policy
+from kernel.host import Agent, Program, Word
+from kernel.report import Permission, Progress
+
+_STDIN = 0
+_GATE_POLL_SECONDS = 0.1
+
+
+class AcpAgent:
+    def __init__(
+        self, client: Client, command: Sequence[str], policy_file: Path | None, prompts: int
+    ) -> None:
+        try:
+            rules = policy.read(policy_file) if policy_file else None
+        except policy.BadPolicy as error:
+            raise InvalidInput("bad_policy", str(error), "Correct the file.") from None
+        self.agent = Agent(Program(command), Path.cwd(), rules, prompts)
+        self.client, self.holder = client, new_holder()
+        self.keyboard = _Keyboard()
+
+    def await_turn(self, stop: Event) -> bool:
+        """A run starts only once it has the prompt gate, so that waiting costs it no time."""
+        told = False
+        while not self.client.prompt_gate(self.holder, "take"):
+            if not told:
+                output.note(("Waiting for another agent in this workspace to finish.", "dim"))
+            told = True
+            if stop.wait(_GATE_POLL_SECONDS):
+                return False
+        return True
+
+    def __call__(self, run: Started, seconds: float, stop: Event) -> Ending:
+        def person(progress: Progress) -> Word:
+            heard = self.keyboard.hear(run["label"], progress.waiting)
+            return replace(heard, cancelled=stop.is_set())
+
+        with tempfile.TemporaryDirectory(prefix="answerkey-", ignore_cleanup_errors=True) as name:
+            host = ClientHost(self.client, run, seconds, Path(name), person, self.holder)
+            ending = host.ending(loop.drive(self.agent, host))
+        ending["interrupted"] = stop.is_set() and bool(ending["void"])
+        return ending
+
+
+class _Keyboard:
+    def __init__(self) -> None:
+        self._asked: tuple[str, int] | None = None
+        self._typed = b""
+
+    def hear(self, label: str, waiting: Sequence[Permission]) -> Word:
+        """It never blocks. Once the input has ended, nobody is there."""
+        if not waiting:
+            return Word()
+        first = waiting[0]
+        if self._asked != (label, first.number):
+            self._asked = label, first.number
+            self._forget_typing()
+            output.note((f"{label} asks for ", "bold"), f"{first.kind or 'this'}: {first.subject}")
+            output.note((f"  {first.title} {first.input}", "dim"))
+            output.note(("Allow it? Type y or n, then Enter.", "bold yellow"))
+        line = self._line()
+        if not line:
+            return Word(absent=line is not None)
+        return Word(answers={first.number: line.strip().lower() in (b"y", b"yes")})
+
+    def _forget_typing(self) -> None:
+        """A key pressed before the question must not answer it."""
+        if os.isatty(_STDIN):
+            import termios
+
+            termios.tcflush(_STDIN, termios.TCIFLUSH)
+
+    def _line(self) -> bytes | None:
+        """None while it is being typed, and empty at the end of the input."""
+        try:
+            while not self._typed.endswith(b"\n"):
+                if not select.select([_STDIN], [], [], 0)[0]:
+                    return None
+                if not (typed := os.read(_STDIN, 1)):
+                    break
+                self._typed += typed
+        except OSError:
+            return b""
+        line, self._typed = self._typed, b""
+        return line
