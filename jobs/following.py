@@ -1,6 +1,7 @@
 """Following a run: how far it has got, and a stretch of its calls without reading the rest."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from peewee import fn
 
@@ -30,10 +31,17 @@ def progress(run: RunSummary) -> Progress:
 
 
 def calls(run: RunSummary, first: int, last: int) -> list[ShownCall]:
-    """The earlier calls are read too, since a change is shown against what they left."""
-    rows = CallRow.select(CallRow.content).where(CallRow.run == run.id, CallRow.number <= last)
-    made = (
-        unpack(Call, row.content) for row in rows.order_by(CallRow.number) if row.content != SEAL
-    )
+    """A write is shown against what the earlier ones left, so only then are those read too."""
+    stretch = list(_read(run, first, last))
+    earlier = _read(run, 1, first - 1) if any(call.writes for call in stretch) else ()
+    writing = [call for call in earlier if call.writes]
     data = snapshots.load(versions.pinned(run.test, run.test_version).snapshot)
-    return showing.calls(data, made)[first - 1 :]
+    shown = showing.calls(data, writing + stretch)[len(writing) :]
+    return [replace(call, number=number) for number, call in enumerate(shown, first)]
+
+
+def _read(run: RunSummary, first: int, last: int) -> Iterator[Call]:
+    rows = CallRow.select(CallRow.content).where(
+        CallRow.run == run.id, CallRow.number.between(first, last), CallRow.content != SEAL
+    )
+    return (unpack(Call, row.content) for row in rows.order_by(CallRow.number))

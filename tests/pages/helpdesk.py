@@ -6,15 +6,9 @@ from dataclasses import asdict, replace
 from scoring.draft import Draft, Kind
 from tests.deployment import until
 from tests.scoring.shop import HANDOVER
+from tests.webapp.desk import stocked
 
 MARKUP = "<img src=x alt=markup>"
-
-TICKETS = """Id,Subject,Status,Priority,Assignee
-701,Torn strap,open,low,Ada Ito
-702,Late parcel,pending,high,Ada Ito
-703,Old question,solved,low,Ada Ito
-704,Lost password,open,low,Bo Lund
-"""
 
 MOVE = replace(HANDOVER, mistake="It leaves the pending ticket behind.")
 
@@ -48,11 +42,9 @@ def near_miss(tools):
 class Desk:
     def __init__(self, server, *drafts):
         self.server = server
-        self.id = server.project(now="2026-03-13T12:00:00Z")
+        self.id = stocked(server)
         self.path = f"/projects/{self.id}"
-        server.add(self.id, "zendesk", TICKETS, "tickets.csv")
-        server.add(self.id, "slack", "Name,Topic\ndesk,Handovers\nrandom,Chat\n", "channels.csv")
-        self.tests = self.keep(*drafts) if drafts else []
+        self.tests = self.keep(*drafts)
 
     def keep(self, *drafts):
         """Import the drafts. Keeping others in their places makes new versions."""

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from tests.pages.helpdesk import COUNT, MARKUP, MOVE, TICKETS, Agent, Desk
+from tests.pages.helpdesk import COUNT, MARKUP, MOVE, Agent, Desk
 from tests.scoring.shop import edited
+from tests.webapp.desk import TICKETS
 from world.faults import Fault, FaultKind
 
 
@@ -72,7 +73,7 @@ def test_a_run_that_cannot_start_says_why(page, server):
     expect(page.get_by_role("alert")).to_contain_text("Write NAME@VERSION")
     expect(page.get_by_label("Agent, as name@version")).to_have_value("no version")
 
-    server.add(desk.id, "zendesk", f"{TICKETS}705,New,open,low,Bo Lund\n", "tickets.csv")
+    server.add(desk.id, "zendesk", f"{TICKETS}705,New,open,low,Bo Lund,Ed Roy\n", "tickets.csv")
     assert start_by_hand(page, desk, desk.tests[0], "me@1").status == 409
     expect(page.get_by_role("alert")).to_contain_text("Recheck the project first")
     expect(page.get_by_role("button", name="Recheck now")).to_be_visible()
@@ -93,6 +94,18 @@ def test_a_live_page_keeps_what_is_open_and_stops_when_graded(page, desk):
     expect(page.locator("#calls details[open]")).to_have_count(2)
     expect(page.locator("#changes")).to_contain_text("Moved #701 and #702")
     expect(page.locator("[hx-trigger^=every], #by-hand form")).to_have_count(0)
+
+
+def test_a_calls_change_is_shown_against_what_earlier_calls_left(page, desk):
+    run = desk.start(desk.tests[0])
+    for priority in ("high", "urgent"):
+        run.call("zendesk_list_tickets")
+        run.call("zendesk_update_ticket", id="701", priority=priority)
+
+    page.goto(f"{run.path}/calls/4")
+
+    expect(page.locator("h1")).to_have_text("Call 4: zendesk_update_ticket")
+    expect(page.locator("del, ins")).to_have_text(["high", "urgent"])
 
 
 def test_a_stray_write_is_blamed_on_its_call(page, desk):
