@@ -196,7 +196,8 @@ class Judge:
     def _told(self, table: str, values: Record, names: Record | None = None) -> str:
         declared = self.copy.snapshot.table(table).by_name
         fields = [declared[name] for name in (values if names is None else names)]
-        return listed(f"{f.title} {describe(values[f.name], self.copy, f.link)}" for f in fields)
+        said = [(f"{f.title} ", describe(values[f.name], self.copy, f.link)) for f in fields]
+        return listed(title + value.removeprefix(title) for title, value in said)  # not "text text"
 
     def _name(self, table: str, id: str) -> str:
         return f"{self.copy.snapshot.table(table).noun} {self.copy.cite(table, id)}"

@@ -156,3 +156,9 @@ def test_a_broken_check_is_void(body):
 
 def test_a_row_gives_up_its_record_to_one_that_has_no_other():
     assert pair([["a", "b"], ["b", "c"], ["a"], ["a"]]) == {0: "b", 1: "c", 2: "a"}
+
+
+def test_a_field_called_text_is_named_once():
+    assert graded(HANDOVER, *MOVES).culprit.expected == (
+        "a new message with channel #desk and text that cites #701 and #702, and no other"
+    )
