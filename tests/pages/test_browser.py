@@ -5,7 +5,9 @@ import re
 from playwright.sync_api import expect
 
 from scenarios import demo
-from tests.webapp.desk import HANDOVER, SPEND, UNSOLVED
+from tests.deployment import Deployment
+from tests.webapp.desk import HANDOVER, SPEND, UNSOLVED, stocked
+from webapp import sign_in
 
 
 def tab_to(page, target):
@@ -72,6 +74,7 @@ def test_a_file_is_previewed_corrected_and_added_and_the_test_rechecked(server, 
         page, "Name,Email,Total,Created at,Given back\nAK-5,di@example.com,40,03/02/2026,15"
     )
     expect(page.get_by_role("alert")).to_contain_text("3 February 2026 or 2 March 2026")
+    expect(page.get_by_role("alert")).to_contain_text("“Day first” for the first")
     page.get_by_label("Dates like").select_option("dmy")
     page.get_by_label("Given back").select_option(label="refunded_amount")
     expect(page.get_by_text("(a new field)")).to_have_count(0)
@@ -120,6 +123,20 @@ def test_an_edit_makes_a_version_and_one_that_fails_is_not_lost(server, page, pr
 
     page.goto(f"{address}?version=1")
     expect(page.get_by_role("region", name="Expected outcome")).to_contain_text("701")
+
+
+def test_a_project_s_page_fills_in_when_its_jobs_end(browser):
+    with Deployment(redis=False) as server, browser.new_context(base_url=server.url) as window:
+        project, page = stocked(server), window.new_page()
+        page.goto(f"/login?token={sign_in.token(server.environment['SECRET_KEY'])}")
+        for count, request in enumerate((SPEND, UNSOLVED)):
+            server.kill("worker")
+            server.send("POST", f"/projects/{project}/jobs", json={"requests": [request]})
+            page.goto(f"/projects/{project}")
+            expect(page.locator("#found li")).to_have_count(count)
+            server.start("worker")
+            expect(page.locator("#found")).to_contain_text(request)
+            expect(page.locator("#recent-jobs [hx-trigger]")).to_have_count(0)
 
 
 def test_a_big_result_is_fetched_when_its_call_is_opened(server, page, project):

@@ -1,6 +1,7 @@
 """What the pages show of users' own data: all of it as text, and never too much at once."""
 
 import html
+import json
 import re
 
 from tests.pages.forms import job_of, text_of
@@ -38,6 +39,27 @@ def test_users_text_stays_text_on_every_page_that_links_lead_to(server, author, 
     preview = author.send(f"{home}/imports", form, files={"file": ("<xss>.csv", tickets)})
     assert "Nothing is saved yet" in text_of(preview)
     assert "<xss" not in preview.text
+
+
+def test_a_model_s_test_shows_its_second_opinion_its_tokens_and_why_it_is_hard(
+    server, author, project
+):
+    test = server.test(project, SPEND)
+    files = server.send("GET", f"/projects/{project}/export")["files"]
+    (path,) = (path for path in files if path.endswith("test.json"))
+    authorship = {
+        "writer": "claude",
+        "repairs": 2,
+        "opinion": {"agreed": True, "detail": "It found the same sum."},
+        "usage": {"input_tokens": 12000, "output_tokens": 340},
+        "hard_because": ["Two sources disagree."],
+    }
+    files[path] = json.dumps(json.loads(files[path]) | {"title": "New", "authorship": authorship})
+    server.follow(server.send("POST", f"/projects/{project}/import", json={"files": files}))
+    shown = text_of(author.get(f"/projects/{project}/tests/{test}"))
+    assert "A second opinion agreed. It found the same sum." in shown
+    assert "Claude, after 2 repairs 12,000 tokens in, 340 out" in shown
+    assert "Two sources disagree." in shown
 
 
 def test_a_page_stays_light_when_the_reference_reads_a_thousand_orders(server, author):

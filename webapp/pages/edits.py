@@ -29,6 +29,8 @@ def form(project: ProjectView, test: Listed, part: str, refusal: Refusal | None 
 def submit(project: ProjectView, test: Listed, part: str) -> ResponseReturnValue:
     typed, now = forms.typed(), _editable(test)
     changed = {n: typed[n] for n in now if n in typed and typed[n] != forms.as_typed(now[n])}
+    if not changed and test.no_longer_holds and part == "wording":
+        changed = {"text": now["text"]}  # the writer may find another way on the new data
     try:
         if not changed:
             raise Refusal("invalid_input", "Nothing was changed.", "Make an edit, or go back.")

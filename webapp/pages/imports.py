@@ -1,5 +1,6 @@
 """Adding a file to a project's data, after a preview, and taking one back."""
 
+import re
 from dataclasses import replace
 
 from flask import Blueprint, Response, flash, url_for
@@ -18,6 +19,17 @@ from world.refusal import Refusal
 from world.values import Json
 
 blueprint = Blueprint("imports", __name__, url_prefix="/projects/<project>/imports")
+
+_FLAGS = {
+    r"--dates dmy": "“Day first”",
+    r"--dates mdy": "“Month first”",
+    r'--decimal "?\."?': "“Point”",
+    r'--decimal "?,"?': "“Comma”",
+    r'use --map "[^"]*"': "choose that below",
+    r'(:| with) --map( "[^"]*")?': " below",
+    r"with --table": "under Table",
+    r"use --replace": "tick “Replace the table”",
+}
 
 
 @blueprint.get("")
@@ -60,6 +72,14 @@ def undo(project: ProjectView) -> ResponseReturnValue:
 def effect(report: ImportReport | PastImport) -> str:
     counts = {"added": report.added, "updated": report.updated, "removed": report.removed}
     return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
+
+
+@blueprint.app_template_filter()
+def without_flags(advice: str) -> str:
+    """The reader's advice names the CLI's options, where this page has fields."""
+    for flag, field in _FLAGS.items():
+        advice = re.sub(flag, field, advice)
+    return advice
 
 
 def _form(project: ProjectView, refusal: Refusal | None = None, **shown: Json) -> Response:

@@ -43,11 +43,7 @@ def recheck(project: ProjectView) -> ResponseReturnValue:
 
 @blueprint.get("/recheck/<job>")
 def progress(project: ProjectView, job: str) -> ResponseReturnValue:
-    found = items.find(project, job)
-    response = forms.render("jobs/_progress.html", recheck=found)
-    if found.status == "done":
-        response.headers["HX-Trigger"] = "rechecked"
-    return response
+    return forms.render("jobs/_progress.html", recheck=items.find(project, job))
 
 
 def watch(job: JobView) -> ResponseReturnValue:

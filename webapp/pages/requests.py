@@ -4,8 +4,8 @@ from flask import Blueprint, Response, g
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import items, workspaces, writing
-from jobs.orders import MOST_CHARACTERS, MOST_REQUESTS, NewTest
+from jobs import items, suggesting, workspaces, writing
+from jobs.orders import MOST_CHARACTERS, MOST_REQUESTS, NewJob, NewTest
 from jobs.projects import ProjectView
 from jobs.settings import settings
 from webapp.pages import forms, jobs
@@ -36,6 +36,17 @@ def submit(project: ProjectView) -> ResponseReturnValue:
 @blueprint.get("/suggest")
 def suggestions(project: ProjectView, refusal: Refusal | None = None) -> Response:
     return forms.render("requests/suggest.html", refusal, **_terms(project))
+
+
+@blueprint.post("/suggest")
+def suggest(project: ProjectView) -> ResponseReturnValue:
+    typed = forms.typed()
+    asked = {name: typed.get(name) or None for name in ("focus", "difficulty")}
+    try:
+        job = NewJob.parse({"suggest": request.form.get("suggest", 0, type=int), **asked})
+        return jobs.watch(suggesting.submit(project, job))
+    except Refusal as refusal:
+        return suggestions(project, refusal)
 
 
 def _form(project: ProjectView, rows: list[Record], refusal: Refusal | None = None) -> Response:

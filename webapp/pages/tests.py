@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
 from jobs import items, reviewing, suite
-from jobs.items import JobKind
+from jobs.items import JobKind, JobView
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from jobs.suite import Filters, Listed
@@ -27,9 +27,19 @@ def listing(project: ProjectView, refusal: Refusal | None = None) -> Response:
     }
     if request.htmx:
         return forms.render("tests/_found.html", **found)
-    jobs = items.listing(project).items[:RECENT_JOBS]
-    recheck = items.running(project, JobKind.RECHECK)
+    jobs, recheck = _recent(project), items.running(project, JobKind.RECHECK)
     return forms.render("tests/list.html", refusal, jobs=jobs, recheck=recheck, **found)
+
+
+@blueprint.get("/recent")
+def recent_jobs(project: ProjectView) -> Response:
+    """Polled while one runs. Then the list is fetched again, or the page if it has no list yet."""
+    jobs = _recent(project)
+    response = forms.render("jobs/_recent.html", project=project, jobs=jobs)
+    if all(job.status == "done" for job in jobs):
+        header, value = ("HX-Refresh", "true") if "bare" in request.args else ("HX-Trigger", "done")
+        response.headers[header] = value
+    return response
 
 
 @blueprint.get("/tests/<test>")
@@ -58,3 +68,7 @@ def call(
 
 def address(test: Listed, **more: Json) -> str:
     return url_for("pages.tests.show", project=test.project, test=test.id, **more)
+
+
+def _recent(project: ProjectView) -> list[JobView]:
+    return items.listing(project).items[:RECENT_JOBS]
