@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+from collections.abc import Callable
 from functools import lru_cache
 
 from jobs import snapshots, versions
@@ -13,11 +14,18 @@ from store import call_log
 from store.models import Run
 from world.calls import Call, CallLog
 from world.refusal import Refusal
+from world.rest.exchange import Exchange
+from world.rest.http import Reply, Request
 from world.values import Json
 
 log = logging.getLogger(__name__)
 
 MOST_CALLS = 10_000
+SHUT_OUT = Refusal(
+    "unauthorized",
+    "This token opens no run that is still going.",
+    "Send the run's own token as `Authorization: Bearer TOKEN`, before the run ends.",
+)
 
 
 class NoSuchRun(Exception):
@@ -34,6 +42,15 @@ class LiveRun:
         self._catch_up()
 
     def call(self, tool: str, arguments: Json) -> Call:
+        return self._record(tool, arguments, lambda: self.log.attempt(tool, arguments))
+
+    def request(self, app: str, request: Request) -> Reply:
+        """A request to a vendor's API is one call, however many tools it needs."""
+        exchange = Exchange(self.log, app, request)
+        sent = exchange.sent
+        return exchange.reply(self._record(sent.tool, sent.arguments, exchange.attempt))
+
+    def _record(self, tool: str, arguments: Json, attempt: Callable[[], Call]) -> Call:
         with self._lock:
             while time.time() < self.deadline:
                 if len(self.log.calls) >= MOST_CALLS:
@@ -41,7 +58,7 @@ class LiveRun:
                     return _failed(
                         tool, arguments, Refusal("too_many_calls", message, "Finish now.")
                     )
-                call = self._attempt(tool, arguments)
+                call = self._attempt(tool, arguments, attempt)
                 row = without_tokens(pack(call))
                 if call_log.append(self.id, len(self.log.calls) + 1, self.label, row):
                     self.log.append(call)
@@ -55,9 +72,9 @@ class LiveRun:
         if not Run.select().where(Run.id == self.id, *_going()).exists():
             raise NoSuchRun
 
-    def _attempt(self, tool: str, arguments: Json) -> Call:
+    def _attempt(self, tool: str, arguments: Json, attempt: Callable[[], Call]) -> Call:
         try:
-            return self.log.attempt(tool, arguments)
+            return attempt()
         except Exception:
             log.exception("run=%s tool=%r failed", self.id, tool)
             message = "The app met an error of its own, so this run will not be counted."

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from world.calls import Call
+from world.calls import Call, Step
 from world.changes import Action, Change, Write
 from world.copy import Copy
 from world.faults import FaultKind
+from world.rest.http import GAPS
 from world.schema import Field
 from world.snapshot import Snapshot
 from world.values import Json, Record
@@ -42,6 +43,10 @@ class ShownCall:
     failed: bool
     fault: FaultKind | None
     changes: tuple[ShownChange, ...]
+    route: str
+    also: tuple[Step, ...]
+    not_served: bool
+    """The copy lacks what was asked for, which the real app may well have."""
 
 
 def changes(data: Snapshot, calls: Sequence[Call]) -> list[ShownChange]:
@@ -61,6 +66,9 @@ def calls(data: Snapshot, made: Iterable[Call]) -> list[ShownCall]:
             call.failed,
             call.fault,
             tuple(_apply(copy, write) for write in call.writes),
+            call.route,
+            call.also,
+            call.failed and call.result["error"]["code"] in GAPS,
         )
         for number, call in enumerate(made, 1)
     ]

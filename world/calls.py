@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 
 from rapidfuzz.process import extractOne
@@ -17,6 +18,12 @@ from world.values import Json, Record
 
 
 @dataclass(frozen=True)
+class Step:
+    tool: str
+    arguments: Record
+
+
+@dataclass(frozen=True)
 class Call:
     tool: str
     arguments: Json
@@ -27,6 +34,10 @@ class Call:
     writes: tuple[Write, ...] = ()
     served: dict[str, list[str]] = field(default_factory=dict)
     """The ids of the records shown, by table. An empty list is a look that found nothing."""
+    route: str = ""
+    """The request to the vendor's API that it came by, if not by MCP: "GET /api/v2/users"."""
+    also: tuple[Step, ...] = ()
+    """The other tools that the same request ran. The writes are those of them all."""
 
     @property
     def refused(self) -> bool:
@@ -59,18 +70,26 @@ class CallLog:
         tool = self.tools.get(name)
         if tool is None:
             return Call(name, arguments, {"error": self._unknown(name).as_json()}, failed=True)
-        faults = [fault for fault in self.faults if fault.app == tool.app]
+        return self.struck(tool.app, self._run(tool, arguments))
+
+    def trial(self, app: str) -> AbstractContextManager[list[Write]]:
+        """Make the copy ready for one call to an app, whose writes are then taken back."""
+        short = [f for f in self.faults if f.app == app and f.kind is FaultKind.SHORT_PAGES]
+        self.copy.served = {}
+        self.copy.page_limit = min((fault.page_size for fault in short), default=None)
+        return self.copy.trial()
+
+    def struck(self, app: str, call: Call) -> Call:
+        """The next call to an app, as the fault that is due leaves it."""
+        faults = [fault for fault in self.faults if fault.app == app]
         for fault in faults:
             stops = fault.kind in (FaultKind.RATE_LIMIT, FaultKind.SERVER_ERROR)
-            if stops and fault.nth == self._calls_to[tool.app] + 1:
-                return Call(name, arguments, {"error": fault.error()}, True, fault.kind)
-        sizes = [fault.page_size for fault in faults if fault.kind is FaultKind.SHORT_PAGES]
-        call = self._run(tool, arguments, min(sizes, default=None))
+            if stops and fault.nth == self._calls_to[app] + 1:
+                return replace(_lost(call, fault), writes=())
         for fault in faults:
-            due = fault.kind is FaultKind.TIMEOUT and fault.nth == self._writes_to[tool.app] + 1
+            due = fault.kind is FaultKind.TIMEOUT and fault.nth == self._writes_to[app] + 1
             if due and call.writes:
-                lost = {"error": fault.error()}
-                return replace(call, result=lost, failed=True, fault=fault.kind, served={})
+                return _lost(call, fault)
         return call
 
     def append(self, call: Call) -> None:
@@ -81,10 +100,9 @@ class CallLog:
             self._calls_to[tool.app] += 1
             self._writes_to[tool.app] += bool(call.writes)
 
-    def _run(self, tool: Tool, arguments: Json, page_limit: int | None) -> Call:
-        self.copy.served, self.copy.page_limit = {}, page_limit
+    def _run(self, tool: Tool, arguments: Json) -> Call:
         try:
-            with self.copy.trial() as writes:
+            with self.trial(tool.app) as writes:
                 result = tool.run(self.copy, arguments)
         except Refusal as refusal:
             return Call(tool.name, arguments, {"error": refusal.as_json()}, failed=True)
@@ -94,3 +112,7 @@ class CallLog:
         near = extractOne(name, list(self.tools), score_cutoff=75)
         fix = f"Did you mean {near[0]}?" if near else "List the tools to see which there are."
         return Refusal("unknown_tool", f"There is no tool {name!r}.", fix)
+
+
+def _lost(call: Call, fault: Fault) -> Call:
+    return replace(call, result={"error": fault.error()}, failed=True, fault=fault.kind, served={})

@@ -67,7 +67,8 @@ class Tool:
         schema = self._arguments.model_json_schema(schema_generator=_Untitled)
         return {name: value for name, value in schema.items() if name != "title"}
 
-    def run(self, copy: Copy, arguments: Json) -> Record:
+    def run(self, copy: Copy, arguments: Json, **trusted: Json) -> Record:
+        """`trusted` arguments are our own, and are not held to the schema."""
         try:
             # JSON can carry text that UTF-8 cannot, and no page or database could then hold it.
             json.dumps(arguments, ensure_ascii=False, skipkeys=True, default=str).encode()
@@ -76,9 +77,8 @@ class Tool:
             raise self._refusal(["Their text holds half of a surrogate pair."]) from None
         except ValidationError as error:
             raise self._refusal(_faults(error)) from None
-        return self.function(
-            copy, **dict(zip(self.parameters, vars(checked).values(), strict=True))
-        )
+        given = dict(zip(self.parameters, vars(checked).values(), strict=True))
+        return self.function(copy, **given | trusted)
 
     @cached_property
     def _arguments(self) -> type[BaseModel]:

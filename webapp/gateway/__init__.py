@@ -5,14 +5,14 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
 from jobs import calling
-from jobs.calling import LiveRun, NoSuchRun
+from jobs.calling import SHUT_OUT, LiveRun, NoSuchRun
 from webapp.bodies import body
 from webapp.gateway import mcp as protocol
-from world.refusal import Refusal
+from webapp.gateway.vendor import METHODS, vendor
 
 blueprint = Blueprint("gateway", __name__, url_prefix="/gateway/<run>")
-
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+blueprint.add_url_rule("/apps/<app>", view_func=vendor, methods=METHODS, strict_slashes=False)
+blueprint.add_url_rule("/apps/<app>/<path:route>", view_func=vendor, methods=METHODS)
 
 
 @blueprint.post("/mcp", strict_slashes=False)
@@ -27,19 +27,9 @@ def mcp(run: str) -> ResponseReturnValue:
     return ("", status) if answer is None else (jsonify(answer), status)
 
 
-@blueprint.route("/apps/<app>", methods=_METHODS)
-@blueprint.route("/apps/<app>/<path:route>", methods=_METHODS)
-def vendor(run: str, app: str, route: str = "") -> ResponseReturnValue:
-    _enter(run).confirm()
-    message = f"{request.method} /{route} of {app} is not served."
-    return {"error": Refusal("not_served", message, "Use the run's mcp_url.").as_json()}, 501
-
-
 @blueprint.errorhandler(NoSuchRun)
 def shut_out(error: NoSuchRun) -> ResponseReturnValue:
-    fix = "Send the run's own token as `Authorization: Bearer TOKEN`, before the run ends."
-    refusal = Refusal("unauthorized", "This token opens no run that is still going.", fix)
-    return {"error": refusal.as_json()}, 401, {"WWW-Authenticate": "Bearer"}
+    return {"error": SHUT_OUT.as_json()}, 401, {"WWW-Authenticate": "Bearer"}
 
 
 def _enter(run: str) -> LiveRun:

@@ -1,0 +1,90 @@
+"""Shopify's REST routes for orders."""
+
+from world.apps.shopify import reads, writes
+from world.apps.shopify.routes import refunds, shapes
+from world.apps.shopify.routes.lists import ADMIN, listing, narrowed, period, resume
+from world.apps.shopify.tables import FINANCIAL_STATUSES, ORDERS
+from world.rest.given import Given
+from world.rest.http import Reply, not_served
+from world.rest.routes import route
+from world.rest.visit import Visit
+from world.values import Record
+
+_PAYMENTS = {status: (status,) for status in FINANCIAL_STATUSES} | {
+    "unpaid": ("authorized", "partially_paid")
+}
+_SHIPMENTS = {
+    "shipped": ("fulfilled",),
+    "fulfilled": ("fulfilled",),
+    "partial": ("partial",),
+    "unshipped": ("unfulfilled",),
+    "unfulfilled": ("unfulfilled", "partial"),
+}
+# Shopify keeps these up by itself, so a client may well send back stale ones.
+_SHOPIFYS_OWN = ("id", "line_items", "refunds", "current_total_price", "financial_status")
+
+
+@route("GET", ADMIN + "/orders.json", reads.list_orders)
+def list_orders(visit: Visit, customer_id: str | None = None) -> Reply:
+    resume(visit)
+    return listing(visit, ORDERS, _found(visit, customer_id), shapes.order)
+
+
+of_customer = route("GET", ADMIN + "/customers/{id}/orders.json", reads.list_orders)(
+    list_orders.handler
+)
+
+
+@route("GET", ADMIN + "/orders/count.json", reads.list_orders)
+def count(visit: Visit) -> Record:
+    return {"count": visit.count(ORDERS, narrowed(visit, _found(visit, None)))}
+
+
+@route("GET", ADMIN + "/orders/{id}.json", reads.get_order)
+def get_order(visit: Visit, id: str) -> Record:
+    order = visit.call(reads.get_order, id=id)
+    return {"order": shapes.order(visit, order, visit.params.commas("fields"))}
+
+
+@route("PUT", ADMIN + "/orders/{id}.json", writes.update_order)
+def update_order(visit: Visit, id: str) -> Record:
+    order = visit.copy.need(ORDERS.name, id)
+    given = visit.body.part("order").drop_unchanged(shapes.order(visit, order))
+    given.skip(*_SHOPIFYS_OWN)
+    if "customer" in given and Given(given.take("customer")).text("id") != order["customer_id"]:
+        raise not_served("changing an order's customer")
+    values = given.pick("note", "email") | tags(given)
+    return {"order": shapes.order(visit, visit.call(writes.update_order, id=id, **values))}
+
+
+@route("POST", ADMIN + "/orders/{id}/cancel.json", writes.cancel_order, writes.create_refund)
+def cancel_order(visit: Visit, id: str) -> Record:
+    visit.call(writes.cancel_order, id=id)
+    for given in (visit.params, visit.body):  # ShopifyAPI sends its options in the query
+        given.skip("reason", "email", "restock")
+        if amount := given.text("amount"):
+            refunds.check_currency(visit, id, given)
+            visit.call(writes.create_refund, order_id=id, amount=amount)
+    if visit.body.values.get("refund"):
+        refunds.refund(visit, id, visit.body.part("refund"))
+    order = shapes.order(visit, visit.copy.need(ORDERS.name, id))
+    return {"order": order}
+
+
+def tags(given: Given) -> Record:
+    return {"tags": given.commas("tags")} if "tags" in given else {}
+
+
+def _found(visit: Visit, customer_id: str | None) -> list[Record]:
+    params = visit.params
+    filters = {"customer_id": customer_id or params.text("customer_id"), **period(visit)}
+    found = visit.every(reads.list_orders, **filters)
+    if name := params.text("name"):
+        wanted = name.removeprefix("#").lower()
+        found = [order for order in found if order["name"].removeprefix("#").lower() == wanted]
+    if (status := params.choice("status", "open", "any", "cancelled")) != "any":
+        found = [order for order in found if bool(order["cancelled_at"]) == (status != "open")]
+    for field, meanings in (("financial_status", _PAYMENTS), ("fulfillment_status", _SHIPMENTS)):
+        if values := meanings.get(params.choice(field, "any", *meanings)):
+            found = [order for order in found if order[field] in values]
+    return found

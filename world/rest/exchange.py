@@ -1,0 +1,123 @@
+"""Turns one request into one call of the log, and that call into the vendor's reply."""
+
+import importlib
+import importlib.util
+from dataclasses import replace
+from functools import cache
+
+from world import catalog, custom
+from world.calls import Call, CallLog, Step
+from world.refusal import Refusal
+from world.rest import plain
+from world.rest.given import Given
+from world.rest.http import (
+    GAPS,
+    NOT_SERVED,
+    Declined,
+    Reply,
+    Request,
+    Trouble,
+    malformed,
+    not_served,
+)
+from world.rest.routes import Vendor
+from world.rest.visit import Visit
+from world.values import Json, Record, listed
+
+_STATUSES = {
+    **dict.fromkeys(("bad_request", "invalid_query", "invalid_cursor"), 400),
+    **dict.fromkeys(GAPS, 400),
+    **dict.fromkeys(("not_found", "unknown_app"), 404),
+    "unauthorized": 401,
+    "too_many_calls": 403,
+    "rate_limited": 429,
+    "internal_error": 500,
+    "server_error": 503,
+    "timeout": 504,
+}
+
+
+@cache
+def _vendor(app: str) -> Vendor:
+    module = f"world.apps.{app}.routes"
+    found = importlib.util.find_spec(module)
+    return importlib.import_module(module).VENDOR if found else plain.VENDOR
+
+
+def vendor_of(app: str) -> Vendor:
+    """An app without routes of its own gets the plain ones."""
+    return _vendor(app) if app in catalog.shipped() else plain.VENDOR
+
+
+def refused(vendor: Vendor, path: str, error: Record, status: int | None = None) -> Reply:
+    status = status or _STATUSES.get(error["code"], 422)
+    reply = vendor.error(Trouble(status, error["code"], f"{error['message']} {error['fix']}", path))
+    wait = {"Retry-After": str(error["retry_after"])} if "retry_after" in error else {}
+    return replace(reply, headers=wait | reply.headers)
+
+
+class Exchange:
+    def __init__(self, log: CallLog, app: str, request: Request) -> None:
+        self.log, self.app, self.request = log, app, request
+        self.tools = {name: tool for name, tool in log.tools.items() if tool.app == app}
+        tables = (log.copy.snapshot.table(tool.table) for tool in self.tools.values())
+        self.vendor = plain.VENDOR if any(map(custom.is_custom, tables)) else vendor_of(app)
+        self.match = self.vendor.match(request)
+        self._reply: Reply | None = None
+        self._attempted: Call | None = None
+
+    @property
+    def sent(self) -> Step:
+        """How a request that reaches no tool is logged."""
+        body = self.request.body
+        given = body if isinstance(body, dict) else {"body": body} if body else {}
+        return Step(self.request.line, self.request.params | given)
+
+    def attempt(self) -> Call:
+        """What the request would do, whole or not at all. Nothing changes until it is appended."""
+        visit, self._reply = Visit(self.log.copy, self.tools, self.request), None
+        try:
+            with self.log.trial(self.app) as writes:
+                self._reply = self._answer(visit)
+        except Refusal as refusal:
+            self._reply = refusal.reply if isinstance(refusal, Declined) else None
+            call = replace(self._logged(visit), result={"error": refusal.as_json()}, failed=True)
+        else:
+            call = replace(self._logged(visit), writes=tuple(writes), served=visit.copy.served)
+        self._attempted = call
+        return self.log.struck(self.app, call) if visit.steps else call
+
+    def reply(self, call: Call) -> Reply:
+        if self._reply and call is self._attempted:
+            return self._reply
+        error = call.result["error"]
+        no_route = error["code"] == NOT_SERVED and not self.match
+        return refused(self.vendor, self.request.path, error, 404 if no_route else None)
+
+    def _answer(self, visit: Visit) -> Reply:
+        request = self.request
+        if not self.tools:
+            fix = "Use an address from the run's `apps`."
+            raise Refusal("unknown_app", f"This run has no app {self.app!r}.", fix)
+        if request.unreadable:
+            raise malformed(request.unreadable)
+        if not self.match:
+            raise not_served(request.line, "docs/vendor-apis.md lists the routes that it does.")
+        visit.body = Given(request.body)
+        if self.vendor.body_is_params:
+            visit.params, visit.body = Given(request.params | visit.body.values), Given(None)
+        route, values = self.match
+        answer: Json = route.handler(visit, *values)
+        reply = answer if isinstance(answer, Reply) else Reply(answer)
+        reply = replace(reply, body=self.vendor.finish(visit, reply.body))
+        if ignored := [*visit.params.unread(), *visit.body.unread()]:
+            raise not_served(f"{listed(ignored[:10])} in {request.line}")
+        return reply
+
+    def _logged(self, visit: Visit) -> Call:
+        """The row is that of the first write, or else of the first read; the rest are noted."""
+        steps = list(visit.steps) or [self.sent]
+        writing = (n for n, step in enumerate(visit.steps) if self.tools[step.tool].verb.writes)
+        lead = next(writing, 0)
+        first, result = steps.pop(lead), visit.results.get(lead, {})
+        return Call(first.tool, first.arguments, result, route=self.request.line, also=tuple(steps))

@@ -1,0 +1,67 @@
+"""A route is declared once; a vendor is its routes and the shape of its errors."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import ModuleType
+
+from world.rest.http import Reply, Request, Trouble
+from world.rest.visit import Visit
+from world.tool import Tool
+from world.values import Json
+
+Handler = Callable[..., Json]
+"""Takes the visit and the path's values. It returns a Reply, or just the JSON of one."""
+
+NOT_A_WORD = r"(?![a-z_]+(?:\.json)?(?:/|$))[^/]+?"
+"""For vendors whose ids are numbers: `tickets/recent` is a route, not a missing ticket."""
+
+
+@dataclass(frozen=True)
+class Route:
+    methods: tuple[str, ...]
+    path: str
+    """`{name}` is a value, and what is in `[brackets]` may be left out."""
+    tools: tuple[str, ...]
+    handler: Handler
+
+
+@dataclass(frozen=True)
+class Vendor:
+    routes: tuple[Route, ...]
+    error: Callable[[Trouble], Reply]
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    """What a path's values match, where that is not one whole segment. `version` is not passed."""
+    body_is_params: bool = False
+    finish: Callable[[Visit, Json], Json] = lambda _, body: body
+    """What every route's JSON goes through."""
+
+    def match(self, request: Request) -> tuple[Route, list[str]] | None:
+        for route, pattern in self._compiled:
+            if request.method in route.methods and (found := pattern.fullmatch(request.path)):
+                return route, [v for name, v in found.groupdict().items() if name != "version"]
+        return None
+
+    @cached_property
+    def _compiled(self) -> list[tuple[Route, re.Pattern[str]]]:
+        def translate(piece: re.Match[str]) -> str:
+            if name := piece[1]:
+                return f"(?P<{name}>{self.patterns.get(name, '[^/]+?')})"
+            return {"[": "(?:", "]": ")?"}.get(piece[0]) or re.escape(piece[0])
+
+        exact_first = sorted(self.routes, key=lambda r: -len(re.sub(r"\{\w+\}", "", r.path)))
+        return [
+            (route, re.compile(re.sub(r"\{(\w+)\}|.", translate, route.path) + "/?"))
+            for route in exact_first
+        ]
+
+
+def route(methods: str, path: str, *tools: Tool | str) -> Callable[[Handler], Route]:
+    names = tuple(tool if isinstance(tool, str) else tool.name for tool in tools)
+    return lambda handler: Route(tuple(methods.split()), path, names, handler)
+
+
+def routes_in(*modules: ModuleType) -> tuple[Route, ...]:
+    found = (each for module in modules for each in vars(module).values())
+    return tuple(dict.fromkeys(each for each in found if isinstance(each, Route)))

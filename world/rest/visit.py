@@ -1,0 +1,83 @@
+"""One request under way: what it gave, the tools that it has run, and the records it was shown."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from urllib.parse import quote, urlencode
+
+from world import serving
+from world.calls import Step
+from world.copy import Copy
+from world.rest.given import Given
+from world.rest.http import Request
+from world.schema import Table
+from world.tool import Tool
+from world.values import Json, Record
+
+
+class Visit:
+    def __init__(self, copy: Copy, tools: Mapping[str, Tool], request: Request) -> None:
+        self.copy = copy
+        self.tools = tools
+        self.request = request
+        self.params = Given(request.params)
+        self.body = Given(None)
+        self.steps: list[Step] = []
+        self.results: dict[int, Record] = {}
+        """By step."""
+
+    def call(self, tool: Tool, /, **arguments: Json) -> Record:
+        self.steps.append(Step(tool.name, arguments))
+        return self._noted(tool.run(self.copy, arguments))
+
+    def every(self, tool: Tool, /, **filters: Json) -> list[Record]:
+        """All that a LIST or SEARCH tool finds. None counts as served until it is paged."""
+        arguments, copy = serving.given(**filters), self.copy
+        self.steps.append(Step(tool.name, arguments))
+        kept = copy.served, copy.page_limit
+        copy.served, copy.page_limit = {}, None
+        try:
+            return list(tool.run(copy, arguments, limit=sys.maxsize)["items"])
+        finally:
+            copy.served, copy.page_limit = kept
+
+    def page(
+        self,
+        table: Table,
+        records: Sequence[Record],
+        cursor: str | None,
+        limit: int,
+        by: str | None = None,
+        descending: bool = False,
+    ) -> tuple[list[Record], str | None]:
+        """The page after a cursor, and the cursor of the next."""
+        page = serving.page(self.copy, table.name, records, cursor, limit, by, descending)
+        return self._noted(page)["items"], page["next"]
+
+    def page_size(self, wanted: int) -> int:
+        return min(wanted, self.copy.page_limit or wanted)
+
+    def show(self, table: Table, records: Sequence[Record]) -> list[Record]:
+        """For a page that the route has cut by itself."""
+        return list(self._noted({"items": self.embed(table, records)})["items"])
+
+    def count(self, table: Table, records: Sequence[Record]) -> int:
+        """A count is a look in the table that shows no record."""
+        self.embed(table, [])
+        return int(self._noted({"count": len(records)})["count"])
+
+    def embed(self, table: Table, records: Sequence[Record]) -> list[Record]:
+        return serving.serve(self.copy, table.name, records)
+
+    def linked(self, table: Table, id: str | None) -> Record | None:
+        """A record that the reply embeds, if there is one."""
+        record = self.copy.get(table.name, id) if id else None
+        return record and self.embed(table, [record])[0]
+
+    def url(self, params: Record) -> str:
+        """This route of this run, with other parameters."""
+        query = urlencode(serving.given(**params), doseq=True, quote_via=quote)
+        return f"{self.request.base}{quote(self.request.path)}?{query}"
+
+    def _noted(self, result: Record) -> Record:
+        self.results.setdefault(len(self.steps) - 1, result)
+        return result
