@@ -17,7 +17,7 @@ from world.faults import FaultKind
 from world.values import counted
 
 _MOST_UNMADE = 3
-_NO_MISHAP = "No call stands out: the mistake is in what the agent asked for, or made of it."
+_NO_MISHAP = "No call stands out: none was refused, and it used every tool that the reference does."
 
 
 @dataclass(frozen=True)
