@@ -9,6 +9,8 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
+_SERVING = "serving-*.json"
+
 
 @dataclass(frozen=True)
 class Address:
@@ -52,6 +54,9 @@ def advertising(address: Address) -> Iterator[None]:
     """The lock, not the file, says that a server runs: it goes with a process that is killed."""
     import fcntl  # not on Windows, where the client must still load
 
+    for earlier in folder().glob(_SERVING):
+        if not _is_locked(earlier):
+            earlier.unlink(missing_ok=True)
     path = folder() / f"serving-{address.url.rpartition(':')[2]}.json"
     with _draft(json.dumps(vars(address))) as draft, draft.open() as held:
         fcntl.flock(held, fcntl.LOCK_EX)
@@ -63,7 +68,7 @@ def advertising(address: Address) -> Iterator[None]:
 
 
 def running() -> list[Address]:
-    alive = (_read(path) for path in sorted(folder().glob("serving-*.json")) if _is_locked(path))
+    alive = (_read(path) for path in sorted(folder().glob(_SERVING)) if _is_locked(path))
     return [address for address in alive if address]
 
 
