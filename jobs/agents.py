@@ -9,11 +9,11 @@ from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from store.models import Agent
 
-_PART = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}"
+PART = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}"
 
 
 def _is_named(agent: str) -> str:
-    if not re.fullmatch(f"{_PART}@{_PART}", agent):
+    if not re.fullmatch(f"{PART}@{PART}", agent):
         raise ValueError(
             "Write NAME@VERSION, such as support@0.24.0, in letters, digits and . _ + -"
         )

@@ -18,7 +18,7 @@ from scoring import gates, statistics
 from scoring.gates import Baseline, Gate, Share, Standing
 from scoring.sheet import Verdict
 from scoring.statistics import Tally
-from store.models import Run
+from store.models import Drive, Run
 
 _MOST_K = 10
 
@@ -80,6 +80,8 @@ class BatchReport:
     pending: list[Slot]
     retried: list[Cell]
     """Void runs whose slots were given to later ones."""
+    driven: bool
+    """The workers start its agent."""
 
 
 @dataclass(frozen=True)
@@ -93,6 +95,7 @@ class BatchSummary:
 
 
 def report(batch: BatchPlan) -> BatchReport:
+    drive = Drive.get_or_none(Drive.batch == batch.id)  # first: its last run ends before it does
     rows = list(runs.selection().where(Run.batch == batch.id).order_by(Run.created))
     cells = [(row.slot, Cell(**vars(runs.summary(row)), reason=row.reason)) for row in rows]
     placed = {(cell.test, cell.round): cell for slot, cell in cells if slot}
@@ -101,7 +104,7 @@ def report(batch: BatchPlan) -> BatchReport:
     pending = [
         Slot(test=p.test, round=r) for r in rounds for p in batch.plan if (p.test, r) not in placed
     ]
-    going = any(cell.status != "done" for cell in placed.values())
+    going = (drive and drive.going) or any(cell.status != "done" for cell in placed.values())
     return BatchReport(
         **{name: value for name, value in vars(batch).items() if name != "plan"},
         status="running" if going else "incomplete" if pending else "done",
@@ -109,6 +112,7 @@ def report(batch: BatchPlan) -> BatchReport:
         tests=lines,
         pending=pending,
         retried=[cell for slot, cell in cells if not slot],
+        driven=drive is not None,
     )
 
 

@@ -117,9 +117,13 @@ def start(workspace: str, batch: BatchPlan, slot: Slot) -> Started:
 
 
 def resume(batch: BatchPlan, how: Resumption) -> None:
-    """Free the slots of interrupted runs, and of void ones if asked. The runs stay on show."""
     for run in list(Run.select(Run.id).where(Run.batch == batch.id, Run.status == "running")):
         running.end(run.id, Ending(interrupted=True))
+    free(batch, how)
+
+
+def free(batch: BatchPlan, how: Resumption) -> None:
+    """Free the slots of interrupted runs, and of void ones if asked. The runs stay on show."""
     void = (Run.verdict == Verdict.VOID) & (Run.status == "done")
     freed = Run.interrupted | void if how.retry_void else Run.interrupted
     Run.update(slot=None).where(Run.batch == batch.id, freed).execute()

@@ -32,6 +32,7 @@ def perform(id: str) -> None:
         same_tools=run.list_key == pinned.list_key,
         timed_out=ending.timed_out,
         void=ending.void or (INTERRUPTED if ending.interrupted else None),
+        broken=ending.loop.broken if ending.loop else (),
     )
     grader = Grader(pinned.draft, pinned.key, snapshots.load(pinned.snapshot))
     _record(id, score(grader, Attempt(calling.recorded(id), ending.answer), circumstances))

@@ -17,10 +17,11 @@ from jobs.packing import pack, when
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict
 from jobs.suite import Listed
+from kernel.report import Report
 from scoring.draft import Kind
 from store import call_log
 from store.database import transaction
-from store.models import Agent, Project, Run
+from store.models import Agent, Loop, Project, Run
 from world.catalog import list_key
 from world.values import Json, Record
 
@@ -74,6 +75,8 @@ class Ending(Input):
     """Its batch was stopped. The run is void, and resuming the batch runs it again."""
     output: Annotated[str, AfterValidator(lambda text: text[-LONGEST_OUTPUT:])] = ""
     """The tail of what the agent printed."""
+    loop: Report | None = None
+    """How the kernel's loop went, if it drove the agent."""
 
 
 @dataclass(frozen=True)
@@ -164,6 +167,7 @@ def end(id: str, ending: Ending) -> bool:
             usage=pack(ending.usage) if ending.usage else None,
             interrupted=ending.interrupted,
         ).where(Run.id == id).execute()
+        Loop.delete().where(Loop.run == id).execute()
         owe("score", id, Lane.AWAITED)
     return True
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from jobs import agents, calling, showing, snapshots, versions
+from jobs import agents, calling, loops, showing, snapshots, versions
 from jobs.inputs import Input, Text
 from jobs.packing import unpack, when
 from jobs.paging import Page, page_of
@@ -11,6 +11,8 @@ from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from jobs.running import Ending, ReportedUsage
 from jobs.showing import ShownCall, ShownChange
+from kernel.report import Progress
+from kernel.terminals import Terminal
 from scoring.sheet import Sheet, Verdict
 from store.models import Agent, Project, Run
 from world.values import Json
@@ -58,7 +60,9 @@ class RunReport(RunSummary):
     documents_served: int
     usage: ReportedUsage | None
     output: str
-    terminal: str | None = None
+    terminal: Terminal | None
+    loop: Progress | None
+    """If the kernel drives its agent: the transcript and the permissions, live."""
 
 
 def find(workspace: str, id: str) -> RunSummary:
@@ -99,6 +103,8 @@ def report(id: str) -> RunReport:
         documents_served=sum(len(ids) for call in calls for ids in call.served.values()),
         usage=ending.usage,
         output=ending.output,
+        terminal=ending.loop.terminal if ending.loop else None,
+        loop=ending.loop or loops.live(id),
     )
 
 

@@ -1,6 +1,6 @@
 """What every process does first, and what a release does once."""
 
-from jobs import logs, projects, workspaces, writing
+from jobs import logs, projects, settings_file, workspaces, writing
 from jobs.orders import NewTest
 from jobs.settings import BadSetting, settings
 from scenarios import demo
@@ -9,6 +9,7 @@ from store import database
 
 def start() -> None:
     logs.to_stdout()
+    settings_file.read()
     database.connect(settings().database_url)
 
 

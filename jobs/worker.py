@@ -15,11 +15,13 @@ from rq.serializers import JSONSerializer
 
 from jobs import (
     dispatch,
+    drivers,
     editing,
     exchanging,
     grading,
     items,
     logs,
+    loops,
     rechecking,
     running,
     starting,
@@ -94,10 +96,11 @@ def main() -> None:
     pulse = threading.Thread(target=_pulse, args=(name, stop), daemon=True)
     pulse.start()
     try:
-        if url := settings().redis_url:
-            _listen(url, stop)
-        else:
-            _poll(stop)
+        with drivers.working(stop):
+            if url := settings().redis_url:
+                _listen(url, stop)
+            else:
+                _poll(stop)
     finally:
         stop.set()
         pulse.join(timeout=2)
@@ -169,6 +172,7 @@ def _pulse(name: str, stop: threading.Event) -> None:
             tasks.beat(name)
             for id in list(_held):
                 tasks.renew(id)
+            loops.sweep()
             running.expire()
             sweep()
         stop.wait(PULSE_SECONDS)

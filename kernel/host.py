@@ -17,7 +17,7 @@ GATE_SECONDS = 3600
 class Program:
     command: Sequence[str]
     environment: Mapping[str, str] = field(default_factory=dict, repr=False)
-    """All of it: nothing is inherited."""
+    """With its task's, all of it: nothing is inherited."""
 
 
 @dataclass(frozen=True)

@@ -46,7 +46,7 @@ def _wait_for_gate(host: Host) -> None:
 
 async def _converse(session: Session) -> Outcome:
     given = session.agent.program
-    program = Program(given.command, {**given.environment, **session.task.environment})
+    program = Program(given.command, {**session.task.environment, **given.environment})
     async with process.started(program, session.agent.folder) as running:
         try:
             await session.run(running)

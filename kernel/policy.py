@@ -55,16 +55,20 @@ class Rule(BaseModel):
         """Doubt never allows: a rule that denies takes any part of an action, or a vague one."""
         if action.kind is not self.kind or self.scope is None:
             return action.kind is self.kind
-        if self.kind is Kind.EXECUTE:
-            test = scopes.is_command if self.allow else scopes.mentions_command
-            found = [test(self.scope, each) for each in action.subjects]
-        elif self.kind in (Kind.READ, Kind.WRITE):
-            found = [scopes.holds_path(self.scope, each, folder) for each in action.subjects]
-        else:
-            test = scopes.holds_tool if self.kind is Kind.APP else scopes.holds_address
-            found = [test(self.scope, each) for each in action.subjects]
-        found = found or [None]
+        found = [self._takes(self.scope, each, folder) for each in action.subjects] or [None]
         return all(found) if self.allow else any(each is not False for each in found)
+
+    def _takes(self, scope: str, subject: str, folder: Path) -> bool | None:
+        match self.kind:
+            case Kind.EXECUTE:
+                return (scopes.is_command if self.allow else scopes.mentions_command)(
+                    scope, subject
+                )
+            case Kind.NETWORK:
+                return scopes.holds_address(scope, subject)
+            case Kind.APP:
+                return scopes.holds_tool(scope, subject)
+        return scopes.holds_path(scope, subject, folder)
 
 
 def _distinct(rules: tuple[Rule, ...]) -> tuple[Rule, ...]:

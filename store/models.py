@@ -232,3 +232,30 @@ class CallRow(Stored):
 
     class Meta:
         primary_key = CompositeKey("run", "number")
+
+
+class Drive(Stored):
+    """A batch whose agent the workers start."""
+
+    batch = ForeignKeyField(Batch, primary_key=True, on_delete="CASCADE")
+    batch_id: str
+    going = BooleanField(default=True, index=True)
+
+
+class PromptGate(Stored):
+    """Who may prompt an agent in a workspace. It lapses unless its holder keeps renewing it."""
+
+    workspace = ForeignKeyField(Workspace, primary_key=True, on_delete="CASCADE")
+    holder = TextField()
+    held_until = DoubleField()
+
+
+class Loop(Stored):
+    """A run that the kernel is driving now. Once the run ends, its ending has all of this."""
+
+    run = ForeignKeyField(Run, primary_key=True, on_delete="CASCADE")
+    run_id: str
+    held_until = DoubleField()
+    cancelled = BooleanField(default=False)
+    answers = TextField(default="{}")  # to its requests for permission, by number
+    progress = TextField(default="{}")

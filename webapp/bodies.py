@@ -12,6 +12,7 @@ from werkzeug.exceptions import BadRequest
 from world.values import Json
 
 MOST_BYTES = 4 * 2**20
+MOST_LOOP_BYTES = 48 * 2**20  # a full transcript, with every character escaped
 MOST_DEPTH = 40
 
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")

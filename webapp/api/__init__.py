@@ -6,10 +6,10 @@ from werkzeug.exceptions import Unauthorized
 
 from jobs import workspaces
 from webapp import scope
-from webapp.api import batches, data, jobs, projects, runs, tests
+from webapp.api import batches, data, jobs, loops, projects, runs, tests
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
-for noun in (projects, data, jobs, tests, runs, batches):
+for noun in (projects, data, jobs, tests, runs, batches, loops):
     blueprint.register_blueprint(noun.blueprint)
 
 

@@ -10,7 +10,7 @@ from jobs.running import Ending, NewRun, Started
 from jobs.runs import RunFilters, RunSummary
 from jobs.suite import Listed
 from scoring.sheet import Row
-from webapp.bodies import body, reply
+from webapp.bodies import MOST_LOOP_BYTES, body, reply
 from world.values import Record
 
 blueprint = Blueprint("runs", __name__)
@@ -35,7 +35,7 @@ def show(run: RunSummary) -> ResponseReturnValue:
 
 @blueprint.post("/runs/<run>/finish")
 def finish(run: RunSummary) -> ResponseReturnValue:
-    running.finish(run.id, Ending.parse(body()))
+    running.finish(run.id, Ending.parse(body(MOST_LOOP_BYTES)))
     return reply({"id": run.id, "status": "scoring"}, 202)
 
 

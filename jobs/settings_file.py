@@ -1,0 +1,89 @@
+"""The operator's settings file: the only place that can name a command for workers to start."""
+
+import os
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, Field, field_validator
+
+from jobs.agents import PART
+from jobs.inputs import Input, Text
+from jobs.settings import BadSetting
+from kernel import policy
+from kernel.host import PERSON_SECONDS
+from kernel.policy import BadPolicy, Policy
+from world.refusal import Refusal
+
+_SERVER_SECRETS = ("ANSWERKEY_API_KEY", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
+_ALWAYS_PASSED = ("HOME", "LANG", "LOGNAME", "PATH", "SHELL", "TMPDIR", "USER")
+
+Part = Annotated[str, Field(pattern=f"^{PART}$")]
+
+
+def _beside_the_file(given: Path | str) -> Path:
+    return (path() or Path()).parent / Path(given).expanduser()
+
+
+def _existing_folder(given: Path) -> Path:
+    if not (folder := _beside_the_file(given)).is_dir():
+        raise ValueError(f"{folder} is not a folder")
+    return folder
+
+
+def _no_secret(name: str) -> str:
+    if name in _SERVER_SECRETS:
+        raise ValueError(f"{name} leads to the answer keys, so no agent is given it")
+    return name
+
+
+class NamedAgent(Input):
+    command: Annotated[tuple[Text, ...], Field(min_length=1)]
+    version: Part = "1"
+    policy: Policy | None = None
+    prompts: Annotated[int, Field(ge=1, le=100)] = 1
+    person_seconds: Annotated[float, Field(gt=0)] = PERSON_SECONDS
+    folder: Annotated[Path, AfterValidator(_existing_folder)] | None = None
+    env: dict[Text, Text] = Field({}, repr=False)
+    pass_env: tuple[Annotated[Text, AfterValidator(_no_secret)], ...] = ()
+
+    @field_validator("policy", mode="before")
+    @classmethod
+    def _read_if_a_file(cls, given: object) -> object:
+        try:
+            return policy.read(_beside_the_file(given)) if isinstance(given, str) else given
+        except BadPolicy as error:
+            raise ValueError(error) from None
+
+    @property
+    def environment(self) -> dict[str, str]:
+        passed = (name for name in (*_ALWAYS_PASSED, *self.pass_env) if name in os.environ)
+        return {name: os.environ[name] for name in passed} | self.env
+
+
+class SettingsFile(Input):
+    url: Annotated[str, Field(pattern=r"^https?://[^/\s:]\S*$")] | None = None
+    """Where an agent that a worker starts reaches this server."""
+    agents: dict[Part, NamedAgent] = Field({})
+
+
+def path() -> Path | None:
+    if named := os.environ.get("ANSWERKEY_SETTINGS"):
+        return Path(named).expanduser().absolute()
+    home = os.environ.get("ANSWERKEY_HOME")
+    usual = Path(home or ".", "settings.toml").expanduser().absolute()
+    return usual if home and usual.exists() else None
+
+
+@cache
+def read() -> SettingsFile:
+    file = path()
+    try:
+        return SettingsFile.parse(tomllib.loads(file.read_text("utf-8-sig")) if file else {})
+    except OSError as error:
+        raise BadSetting(f"{file}: {error.strerror}. Check ANSWERKEY_SETTINGS.") from None
+    except Refusal as refusal:
+        raise BadSetting(f"{file}: {refusal.message}") from None
+    except ValueError as error:
+        raise BadSetting(f"{file} is not TOML: {error}.") from None
