@@ -82,4 +82,6 @@ class Sheet:
     @property
     def reason(self) -> str:
         row = self.culprit
-        return f"{row.text.rstrip('.')}. {row.detail}".strip() if row else ""
+        if row is None or row.voids:
+            return row.found if row else ""
+        return f"Not met: {row.text.rstrip('.')}. {row.detail}".strip()
