@@ -1,0 +1,36 @@
+"""Values as Salesforce's API shows them."""
+
+import re
+from decimal import Decimal
+from urllib.parse import quote
+
+from world.apps.salesforce import api
+from world.apps.salesforce.soql.values import NUMERIC
+from world.rest.visit import Visit
+from world.schema import Table
+from world.values import Json, Record
+
+DATA = "/services/data/{version}"
+
+
+def root(visit: Visit) -> str:
+    """`/services/data/v59.0`: Salesforce's URLs are relative to its instance."""
+    return "/".join(visit.request.path.split("/")[:4])
+
+
+def attributes(visit: Visit, kind: str, id: str | None) -> Record:
+    return {"type": kind} | ({"url": f"{root(visit)}/sobjects/{kind}/{quote(id)}"} if id else {})
+
+
+def value(held: Json, is_number: bool) -> Json:
+    if not isinstance(held, str):
+        return held
+    if is_number:
+        return float(Decimal(held))
+    is_time = re.fullmatch(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ", held)
+    return f"{held[:-1]}.000+0000" if is_time else held
+
+
+def shown(visit: Visit, table: Table, record: Record) -> Record:
+    fields = {f.name: value(f.of(record), f.field.type in NUMERIC) for f in api.fields_of(table)}
+    return {"attributes": attributes(visit, api.object_name(table), record["id"]), **fields}
