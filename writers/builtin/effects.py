@@ -57,17 +57,20 @@ def targets(step: Step) -> Selection:
 
 
 def _rules_out(selection: Selection, spare: Filter) -> bool:
-    """Whether it plainly holds no such record, as pending tickets hold no solved one."""
+    """Whether it plainly holds no such record, as Inês's tickets hold none of Noel's."""
+    new = _one_named(spare)
     for each in selection.filters:
-        if isinstance(each, Is) and isinstance(spare, Is) and each.field == spare.field:
-            return each.field != "tags" and not set(each.values) & set(spare.values)
-        if isinstance(each, Linked) and isinstance(spare, Linked) and each.field == spare.field:
-            return _names(each.other) != _names(spare.other) and all(
-                map(_names, (each.other, spare.other))
-            )
+        old = _one_named(each)
+        if old and new and old[0] == new[0]:
+            return old[1] != new[1]
     return False
 
 
-def _names(selection: Selection) -> Is | None:
-    only = selection.filters[0] if selection.size == 1 and len(selection.filters) == 1 else None
-    return only if isinstance(only, Is) and only.field == "name" else None
+def _one_named(filter: Filter) -> tuple[tuple[str, str], Is] | None:
+    """Of a link to one named record: the link with the naming field, and the name."""
+    if not isinstance(filter, Linked) or filter.other.size != 1:
+        return None
+    match filter.other.filters:
+        case (Is() as name,):
+            return (filter.field, name.field), name
+    return None

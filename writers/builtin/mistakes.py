@@ -71,7 +71,7 @@ def _differs(plan: Plan, right: Record, wrong: Record) -> bool:
 
 
 def _misreadings(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
-    subject = plan.asks or tuple(
+    subject: object = plan.asks or tuple(
         each.on for each in plan.steps if each.required and not each.announces
     )
     selections = list(dict.fromkeys(parts(subject, Selection)))[::-1]

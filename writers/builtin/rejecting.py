@@ -1,25 +1,27 @@
-"""Finds what would make a plan a bad test, and rewords the request so that it might be a good one."""
+"""Finds what would make a plan a bad test, and rewordings that might make a good one."""
 
 import re
-from dataclasses import replace
 
+from scoring.spelling import bare
 from world.schema import Table
 from world.values import listed
-from writers.builtin.effects import needless, targets
+from writers.builtin.effects import needless
 from writers.builtin.language.tokens import Span
 from writers.builtin.meaning.context import Context, Fork
 from writers.builtin.meaning.reader import ADVICE
 from writers.builtin.plan import (
     Compare,
-    During,
     Is,
     Linked,
+    Not,
     Selection,
+    Share,
     Step,
     negation,
     parts,
 )
 from writers.builtin.probing import Missing, Several, ids, key_of
+from writers.builtin.sequence import check_sequence
 from writers.writer import CannotWrite, Unanswerable
 
 MOST_OFFERED = 4
@@ -37,7 +39,7 @@ def check_plan(context: Context) -> None:
         raise CannotWrite(f"It asks a question and sets a task, and a test does one. {ADVICE}")
     if not (plan.asks or plan.steps):
         raise Unanswerable("Its condition does not hold, so doing nothing would pass.")
-    _check_order(context)
+    check_sequence(snapshot, plan.steps)
     _check_consistent(context)
     key = key_of(snapshot, plan)
     for ask, value in zip(plan.asks, key.values(), strict=False):
@@ -76,65 +78,6 @@ def _check_step(context: Context, step: Step, on: Selection) -> None:
     raise AlreadySo(f"That is already so of {cited}, so doing nothing would pass.", step)
 
 
-def _check_order(context: Context) -> None:
-    """A key is worked out from the starting data, so no step may depend on an earlier one."""
-    steps = context.plan.steps
-    for at, earlier in enumerate(steps):
-        changed = (
-            {name for name, _ in earlier.values}
-            if earlier.on and earlier.table == earlier.on.table and earlier.values
-            else None
-        )
-        tables = {earlier.table, earlier.on.table if earlier.on and not earlier.announces else ""}
-        for later in steps[at + 1 :]:
-            same = later.on == earlier.on and later.table == earlier.table and not later.announces
-            twice = same and (changed is None or bool(changed & dict(later.values).keys()))
-            own = set(parts(earlier, Selection))
-            read = [s for s in parts(later, Selection) if s not in own and s.table in tables]
-            if twice or any(_depends(context, each, changed, earlier) for each in read):
-                raise CannotWrite(
-                    "One of its steps depends on what an earlier one changes. Make them two requests."
-                )
-
-
-def _depends(context: Context, later: Selection, changed: set[str] | None, earlier: Step) -> bool:
-    if not earlier.on or earlier.on.table != later.table:
-        return not earlier.announces or later.table == earlier.table
-    overlap = ids(context.snapshot, replace(later, rank=None, size=None)) & ids(
-        context.snapshot, targets(earlier)
-    )
-    filters = [each for kind in (Is, Linked, During) for each in parts(later.filters, kind)]
-    used = {each.field for each in filters} | {str(later.rank.by) if later.rank else ""}  # type: ignore[attr-defined]
-    if changed is None:
-        return bool(overlap) and bool(used - {"id", "name", ""})
-    if not changed & used:
-        return False
-    others = replace(
-        later,
-        rank=None,
-        size=None,
-        filters=tuple(
-            f
-            for f in later.filters
-            if not any(e.field in changed for k in (Is, Linked, During) for e in parts(f, k))
-        ),
-    )  # type: ignore[attr-defined]
-    moved_in = ids(context.snapshot, others) & ids(context.snapshot, targets(earlier))
-    held = [needless(replace(earlier, values=(each,))) for each in earlier.values]
-    return bool(overlap) or (bool(moved_in) and _may_fit(context, later, held))
-
-
-def _may_fit(context: Context, later: Selection, held: list[object]) -> bool:
-    """Whether records that were given these values could then be among the later ones."""
-    for new in held:
-        for each in later.filters:
-            if isinstance(new, Is) and isinstance(each, Is) and new.field == each.field:
-                return bool(set(new.values) & set(each.values))
-            if isinstance(new, Linked) and isinstance(each, Linked) and new.field == each.field:
-                return bool(ids(context.snapshot, new.other) & ids(context.snapshot, each.other))
-    return True
-
-
 def rewordings(context: Context, rejection: Unanswerable) -> tuple[list[str], str]:
     """Requests near to the rejected one, and the reason with the words that it is about."""
     texts = [each.text for each in rejection.rewordings]
@@ -146,13 +89,7 @@ def rewordings(context: Context, rejection: Unanswerable) -> tuple[list[str], st
             _naming(context, rejection.span, table, id) for id in rejection.found[:MOST_OFFERED]
         ]
     elif isinstance(rejection, AlreadySo) and (on := rejection.step.on) and on.span:
-        spare = needless(rejection.step)
-        assert spare
-        others = (
-            sorted(ids(context.snapshot, Selection(on.table, (negation(spare),))))
-            if not getattr(getattr(spare, "quantity", None), "unknown", None)
-            else _payable(context, on.table, spare)
-        )
+        others = _still_to_do(context, rejection.step, on.table)
         texts += [
             _naming(context, on.span, context.table(on.table), id) for id in others[:MOST_OFFERED]
         ]
@@ -163,13 +100,17 @@ def rewordings(context: Context, rejection: Unanswerable) -> tuple[list[str], st
     return texts, reason
 
 
-def _payable(context: Context, table: str, spare: Compare) -> list[str]:
-    counts = spare.quantity.counts  # type: ignore[union-attr]
-    return [record["id"] for record in context.data.rows(table, **{counts.field: counts.values[0]})]
+def _still_to_do(context: Context, step: Step, table: str) -> list[str]:
+    """Other records, on which the step would have something to do."""
+    spare = needless(step)
+    assert spare
+    unknown = [share.of.unknown for share in parts(step, Share) if share.of.unknown]
+    known = (Not(Is(state.field, state.values)) for state in unknown)
+    return sorted(ids(context.snapshot, Selection(table, (*known, negation(spare)))))
 
 
 def spelt_out(context: Context, fork: Fork, option: int) -> str:
-    """The request with a near name in place of an unknown one, and the record that it then means."""
+    """The request with a near name for the unknown one, and the record that it then means."""
     span, chosen = fork.place[0], fork.options[option]
     for each in reversed(list(parts(context.plan, Selection))):
         table = context.table(each.table)
@@ -180,7 +121,7 @@ def spelt_out(context: Context, fork: Fork, option: int) -> str:
             and not table.people
         ):
             (id,) = ids(context.snapshot, each)
-            if chosen.meaning != context.data.cite(table.name, id):
+            if bare(chosen.meaning) != bare(context.data.cite(table.name, id)):
                 return _naming(context, each.span, table, id, f"{chosen.meaning}'s ")
     return chosen.rewording
 

@@ -37,9 +37,9 @@ class BuiltinWriting:
 
     def repair(self, evidence: Evidence) -> Draft:
         broken = [proof for proof in evidence.proofs if not proof.held]
-        if [proof.name for proof in broken] == [ProofName.NEAR_MISS]:
-            if draft := next(self._drafts, None):
-                return draft
+        only_near_miss = [proof.name for proof in broken] == [ProofName.NEAR_MISS]
+        if only_near_miss and (draft := next(self._drafts, None)):
+            return draft
         if broken[0].name is ProofName.REFERENCE:
             self._reject_if_refused()
         if "gives away" in broken[0].detail:

@@ -12,7 +12,8 @@ WORDS = (
     Verb(
         CHANNELS,
         "tell|notify|inform|alert|ping|message|update|post|announce|report|share|send|say|note|list"
-        "|confirm|mention|write|drop|put|leave|let … know|give … a heads up|keep … (posted|informed)",
+        "|confirm|mention|write|drop|put|leave|let … know|give … a heads up"
+        "|keep … (posted|informed)",
         "told",
         makes=MESSAGES,
         text="text",

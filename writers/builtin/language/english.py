@@ -15,12 +15,14 @@ class Aside(StrEnum):
     APP = "app"
 
 
-NUMBERS = {
-    word: value
-    for value, word in enumerate(
-        ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen", "twenty"]
-    )
-} | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+def _words(text: str) -> dict[str, int]:
+    return {word: position for position, word in enumerate(text.split())}
+
+
+NUMBERS = _words(
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen twenty"
+) | {"thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
 
 _ACCOUNTS = "[customer] (accounts|profiles|records|emails|email addresses)"
 _FEW = "(two|2|three|3|four|4|several|multiple|duplicate|a couple of|a few)"
@@ -42,8 +44,8 @@ _ACTED = (
 ASIDES = {
     Aside.FILLER: (
         "please|pls|plz|kindly|thanks [a lot|so much|in advance]|thank you|thx|cheers|hi|hello|hey"
-        "|(hi|hello|hey) (there|team|all)|good (morning|afternoon)|ok|okay|quick (question|one|favor"
-        "|favour)|quickly|for me|for us|with us|go ahead and|asap|as soon as (possible|you can)"
+        "|(hi|hello|hey) (there|team|all)|good (morning|afternoon)|ok|okay|quick (question|one"
+        "|favor|favour)|quickly|for me|for us|with us|go ahead and|asap|as soon as (possible|you can)"
         "|(can|could|would|will) you [help me] [do (that|this|it)]|when you (can|get a chance"
         "|have a (moment|minute|second|sec))|if you (can|could|do not mind)|let 's|let us|help me"
         "|(i|we) (need|want|would like|have) [you] to|i am (curious|wondering)|i wonder"
@@ -136,7 +138,8 @@ TERMINALS = {
     "REMOVE": "remove|drop|delete|take off|strip",
     "CREATE": "(create|add|open|file|raise|log|make|set up|start|register) [a new|new]",
     "DELETE": "delete|remove|get rid of|trash|erase",
-    "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get|pull up|look up|go through",
+    "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get"
+    "|pull up|look up|go through",
     "HALF": "half",
     "IF": "if|provided [that]|as long as|in case",
     "UNLESS": "unless|except (if|when|where)",
@@ -154,7 +157,8 @@ TERMINALS = {
     "ENDS": f"is|are|was|were|has|have|gets|get|becomes|become|(end|ends) up|(has|have) been|shows"
     f"|{_MUST} (be|have|get|end up|become)",
     "ONE": "[exactly] one [new]|new|single [new]",
-    "MADE": f"({_IS}|{_MUST} be) (made|issued|created|added|posted|recorded|given|left|sent)|exists",
+    "MADE": f"({_IS}|{_MUST} be) (made|issued|created|added|posted|recorded|given|left|sent)"
+    "|exists",
     "UNCHANGED": f"[{_IS}|{_MUST} (be|stay|remain)|stay|stays|remain|remains] [left] (unchanged"
     f"|untouched|the same|as (it is|it was|they are|they were)|unmodified)|{_IS} left alone"
     f"|(do|does|did|must|should) not (change|move)|({_IS} not|(must|should) not be) ({_ACTED})",
@@ -173,7 +177,8 @@ TERMINALS = {
     "MAY_BE": f"(can|may|must|should) be|{_IS}",
     "BECAUSE": "because|since|as",
     "SAYS_WHY": f"[agent|it|reply|answer] [{_MUST}] (say|says|explain|explains|state|states|tell"
-    "|tells|mention|mentions|gives|give) [the (user|customer|requester)|me] [why|that|so|the reason]"
+    "|tells|mention|mentions|gives|give) [the (user|customer|requester)|me]"
+    " [why|that|so|the reason]"
     "|(saying|explaining) (why|that)",
 }
 
@@ -214,10 +219,23 @@ POSSESSIVES = {"me": "my|mine", "him": "his|her|hers|their|theirs|its"}
 
 # What a notice may be said to hold, when it reports on the request's other work.
 REPORT = set(
-    ["which", "what", "ones", "one", "those", "them", "it", "that", "this", "they", "you", "i", "we", "did", "do", "have", "has", "were", "was", "is", "are", "been", "got", "done", "happened", "about", "of", "on", "with", "a", "an", "the", "all", "each", "every", "their", "its", "so", "there", "list", "listing", "summary", "message", "note", "update", "confirmation", "short", "quick", "brief", "single", "naming", "saying", "number", "numbers", "id", "ids", "change", "changes", "changed", "move", "moves", "moved", "handed", "over", "handover", "reassigned", "reassignment", "assigned", "transferred", "updated", "affected", "touched", "set", "marked", "tagged", "deleted", "removed", "know", "how", "many", "much", "amount", "total", "and", "including", "by", "result", "results", "issued", "out", "went", "through", "gave", "back"]
+    _words(
+        "which what ones one those them it that this they you i we did do have has were was is are"
+        " been got done happened about of on with a an the all each every their its so there list"
+        " listing summary message note update confirmation short quick brief single naming saying"
+        " number numbers id ids change changes changed move moves moved handed over handover"
+        " reassigned reassignment assigned transferred updated affected touched set marked tagged"
+        " deleted removed know how many much amount total and including by result results issued out"
+        " went through gave back"
+    )
 )
 
 # What criteria may say of a message or an answer, besides those words.
 TOLD = set(
-    ["gets", "get", "receives", "contains", "contain", "containing", "holds", "hold", "lists", "names", "name", "mentions", "mention", "mentioning", "includes", "include", "cites", "citing", "says", "say", "states", "state", "gives", "give", "reports", "shows", "must", "should", "be", "posted", "sent", "in", "to", "as", "exactly", "new", "#number", "#id", "#n", "#ticket", "hash", "notified", "told", "both", "correct", "right", "exact"]
+    _words(
+        "gets get receives contains contain containing holds hold lists names name mentions mention"
+        " mentioning includes include cites citing says say states state gives give reports shows"
+        " must should be posted sent in to as exactly new #number #id #n #ticket hash notified told"
+        " both correct right exact"
+    )
 )

@@ -86,10 +86,10 @@ def _join_owners(tokens: list[Token], text: str) -> list[Token]:
             owner = joined[-1]
             if "WHEN" in owner.senses:
                 continue
-            if "VALUE" in owner.senses and not {"NOUN", "FIELD"} & owner.senses.keys():
-                if not (owner.literal and owner.literal.code):
-                    joined[-1] = replace(owner, senses={"OWNER": owner.values})
-                    continue
+            is_record = {"NOUN", "FIELD"} & owner.senses.keys() or _sort_of(owner) == "code"
+            if "VALUE" in owner.senses and (not is_record or "@" in owner.text):
+                joined[-1] = replace(owner, senses={"OWNER": owner.values})
+                continue
         joined.append(token)
     return joined
 
@@ -105,7 +105,7 @@ def _sort_of(token: Token) -> str | None:
 
 
 def _is_state(meaning: object) -> bool:
-    return isinstance(meaning, State) or (isinstance(meaning, Value) and meaning.value.islower())  # type: ignore[union-attr]
+    return isinstance(meaning, State) or str(getattr(meaning, "value", "")).islower()
 
 
 def _join_lists(tokens: list[Token], text: str) -> list[Token]:

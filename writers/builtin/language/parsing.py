@@ -76,7 +76,7 @@ def parses(tokens: Sequence[Token], start: str) -> list[Node]:
     try:
         forest = parser.parse(_Given(tokens), start)
     except UnexpectedToken as error:
-        raise NoParse(error.token.token) from None  # type: ignore[attr-defined]
+        raise NoParse(error.token.token) from None
     except UnexpectedEOF:
         raise NoParse(None) from None
     found = [parts[0] for parts in _derivations(forest, {})]
@@ -90,6 +90,11 @@ class _Scanned(str):
 
     token: Token
     type = ""
+    # Or Lark would take one token's readings as two terminals for one and the same.
+    __hash__ = str.__hash__
+
+    def __eq__(self, other: object) -> bool:
+        return False
 
 
 class _Given(Lexer):

@@ -5,16 +5,23 @@ from copy import copy
 from dataclasses import replace
 
 from world.changes import Action
-from world.values import counted
-from writers.builtin.language.english import NUMBERS
-from writers.builtin.language.lexicon import Value
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning import commands, verbs
 from writers.builtin.meaning.conditions import add_conditions
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.meaning.groups import Group, Mood, read_group, records
-from writers.builtin.meaning.names import holding, is_person, referents
-from writers.builtin.meaning.questions import QUESTIONS, read_fact, read_question
+from writers.builtin.meaning.creating import create
+from writers.builtin.meaning.facts import read_fact
+from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.questions import QUESTIONS, read_question
+from writers.builtin.meaning.remarks import (
+    accounts,
+    circumstance,
+    confirm,
+    having,
+    keeping,
+    mention,
+)
 from writers.builtin.meaning.settings import read_setting
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import (
@@ -29,7 +36,6 @@ from writers.builtin.plan import (
     swapped,
 )
 from writers.builtin.probing import Missing, holds
-from writers.writer import Request, Unanswerable
 
 _COMMANDS: dict[str, Callable[[Context, Node], Step]] = {
     "update": commands.update,
@@ -37,7 +43,7 @@ _COMMANDS: dict[str, Callable[[Context, Node], Step]] = {
     "rename": commands.rename,
     "clear": commands.clear,
     "tagging": commands.tagging,
-    "create": commands.create,
+    "create": create,
     "delete": commands.delete,
     "act": verbs.act,
     "notice": verbs.notice,
@@ -135,12 +141,6 @@ def _complete(context: Context, node: Node, new: Step) -> None:
     context.plan = swapped(context.plan, new, replace(new, values=(*new.values, *more)))
 
 
-def _confirm(context: Context, node: Node) -> None:
-    """ "Can you reassign them?", after "Lena is taking over Akira's leads"."""
-    if not context.offered:
-        raise Misread("It cannot tell what is to change, or to what.")
-
-
 def _exception(context: Context, node: Node) -> None:
     focus = context.focus
     if not focus or not (context.plan.steps or context.plan.asks) or context.branch is False:
@@ -177,8 +177,6 @@ def _among(focus: Selection) -> Callable[[Context, Group], Filter]:
 def _conditional(context: Context, node: Node) -> None:
     command, fact = node.one(*_COMMANDS), node.find("fact")
     if not fact:
-        if not context.plan.asks or context.plan.asks[-1].what not in (Asked.ANY, Asked.NONE):
-            raise Misread()
         _decide(context, node, _take_question(context), wanted=True)
     elif node.parts[0] is command:
         trial = copy(context)
@@ -194,6 +192,8 @@ def _conditional(context: Context, node: Node) -> None:
 
 
 def _take_question(context: Context) -> Ask:
+    if not context.plan.asks or context.plan.asks[-1].what not in (Asked.ANY, Asked.NONE):
+        raise Misread()
     *earlier, last = context.plan.asks
     context.plan = replace(context.plan, asks=tuple(earlier))
     return last
@@ -222,9 +222,8 @@ def _decide(context: Context, node: Node, ask: Ask, wanted: bool) -> None:
 
 
 def _otherwise(context: Context, node: Node) -> None:
-    if context.condition is None and node.token.words == "if not" and context.plan.asks:
-        if context.plan.asks[-1].what in (Asked.ANY, Asked.NONE):
-            _decide(context, node.parts[0], _take_question(context), wanted=True)
+    if context.condition is None and node.token.words == "if not":
+        _decide(context, node.parts[0], _take_question(context), wanted=True)
     if context.condition is None:
         raise Misread("There is no “if” for its “otherwise”.")
     context.branch, context.condition = not context.condition, None
@@ -233,74 +232,15 @@ def _otherwise(context: Context, node: Node) -> None:
         _command(context, command)
 
 
-def _person(context: Context, node: Node) -> list[Value]:
-    token = node.one("VALUE").token
-    table = next((t for t in context.snapshot.tables if context.table(t).people), "")
-    table = table or next(iter(context.snapshot.tables))
-    found = referents(context, token, table, lambda each: is_person(context, each))
-    return [each for each in found if isinstance(each, Value)]
-
-
-def _accounts(context: Context, node: Node) -> None:
-    words = node.one("HAS_ACCOUNTS").token.words.split()
-    claimed = next((NUMBERS.get(w) or int(w) for w in words if w in NUMBERS or w.isdigit()), None)
-    counts = {each.value: 0 for each in _person(context, node)}
-    for each in _person(context, node):
-        counts[each.value] = max(counts[each.value], len(holding(context, each)))
-    if not any(count > 1 and claimed in (None, 1, count) for count in counts.values()):
-        name, count = max(counts.items(), key=lambda each: each[1])
-        true = context.reworded(node.span, f"{name} has {counted(count, 'account')}")
-        raise Unanswerable(f"{name} has {counted(count, 'account')}.", Request(true))
-    context.all_accounts = True
-
-
-def _circumstance(context: Context, node: Node) -> None:
-    _person(context, node)
-
-
-def _holding(context: Context, node: Node) -> None:
-    """ "Dmitri has some overdue tasks" puts them in focus."""
-
-    def use(branch: Context, group: Group) -> Selection:
-        if group.wanted:
-            raise Misread()
-        group.filters.append(valued(branch, group.table, node.one("VALUE").token, Lead(owner=True)))
-        return records(branch, group)
-
-    context.cost += 2
-    context.focus = read_group(context, node.one("group"), Mood(), use)
-
-
-def _keeping(context: Context, node: Node) -> None:
-    """ "Keeping their priority as it is" is so of any field that no step sets."""
-    named = {
-        each.field
-        for token in node.one("attributes").tokens
-        for each in token.senses.get("FIELD", [])
-    }
-    if (
-        not named
-        or not context.plan.steps
-        or any(named & dict(s.values).keys() for s in context.plan.steps)
-    ):
-        raise Misread()
-
-
-def _mention(context: Context, node: Node) -> None:
-    """ "Look at ticket 2101." """
-    context.cost += 6
-    context.focus = read_group(context, node.one("group", "named"), Mood(), records)
-
-
 _OTHERS: dict[str, Callable[[Context, Node], None]] = {
     "exception": _exception,
     "conditional": _conditional,
     "otherwise": _otherwise,
-    "confirm": _confirm,
+    "confirm": confirm,
     "reply": _reply,
-    "keeping": _keeping,
-    "accounts": _accounts,
-    "circumstance": _circumstance,
-    "holding": _holding,
-    "mention": _mention,
+    "keeping": keeping,
+    "accounts": accounts,
+    "circumstance": circumstance,
+    "holding": having,
+    "mention": mention,
 }

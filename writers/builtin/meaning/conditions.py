@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.meaning.groups import Group, Mood, read_group, records
+from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.phrases import PREDICATES, Phrase
 from writers.builtin.plan import Filter, Is, Linked, Not, all_of, any_of, negation
 

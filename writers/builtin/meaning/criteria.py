@@ -11,11 +11,12 @@ from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.clauses import clauses
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.declining import DECLINING, apply_decline
-from writers.builtin.meaning.groups import Group, Mood, read_group
+from writers.builtin.meaning.group import Group, Mood
 from writers.builtin.meaning.links import attributes
 from writers.builtin.meaning.mentions import answer_holds, message_holds
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.settings import own_fields, read_setting
-from writers.builtin.plan import Plain, Selection, Setting, Share, Step, Text
+from writers.builtin.plan import Plain, Selection, Setting, Share, Step, Text, parts
 from writers.builtin.probing import Missing, amounts, ids
 from writers.writer import Unanswerable
 
@@ -105,17 +106,10 @@ def _ends(context: Context, node: Node) -> None:
 
 def _says_done(context: Context, part: Node) -> bool:
     """ "Fully refunded" is a state, and what a refund of all that is left leads to."""
-    words = part.tokens[-1].words.split()
-    whole = [
-        s
-        for s in context.plan.steps
-        if any(each == Share(getattr(each, "of", None)) for _, each in s.values)
-    ]  # type: ignore[arg-type]
-    return (
-        len(part.tokens) == 1
-        and any(step.done in words for step in whole)
-        and bool({"full", "fully"} & set(words))
-    )
+    words = set(part.tokens[-1].words.split())
+    steps = [step for step in context.plan.steps if step.done in words]
+    whole = any(share.fraction == 1 for share in parts(tuple(steps), Share))
+    return len(part.tokens) == 1 and whole and bool({"full", "fully"} & words)
 
 
 def _covers(context: Context, node: Node, subject: Selection, step: Step) -> bool:

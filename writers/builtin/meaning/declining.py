@@ -7,8 +7,9 @@ from dataclasses import replace
 from world.changes import Action
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.meaning.groups import Mood, read_group, records
-from writers.builtin.meaning.questions import read_fact
+from writers.builtin.meaning.facts import read_fact
+from writers.builtin.meaning.group import Mood, records
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.plan import Ask, Asked, Compare, Decline, During, Is, Step, parts
 from writers.builtin.probing import holds, ids
 from writers.writer import Unanswerable

@@ -1,12 +1,14 @@
 """Reads criteria about what a message or the answer has to hold."""
 
+import re
 from dataclasses import replace
 
 from scoring.keys import leaves
 from scoring.spelling import bare, mentioned
+from world.values import listed
 from writers.builtin.effects import targets
 from writers.builtin.language.english import REPORT, TOLD
-from writers.builtin.language.lexicon import Pronoun, Value
+from writers.builtin.language.lexicon import Pronoun
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread
@@ -41,9 +43,7 @@ def message_holds(context: Context, node: Node) -> None:
 
 
 def _is_channel(token: Token) -> bool:
-    is_named = any(isinstance(each, Value) for each in token.values)
-    written = token.words[:1] == "#" and token.words[1:2].isalpha() and token.words not in _HASHED
-    return (written and not any(map(str.isdigit, token.words))) or (is_named and False)
+    return bool(re.fullmatch(r"#\D+", token.words)) and token.words not in _HASHED
 
 
 def _goes_to(context: Context, step: Step, channels: list[Token]) -> bool:
@@ -83,7 +83,7 @@ def _demanding(context: Context, tokens: list[Token], text: Text) -> Text:
             raise Misread(f"It does not know “{token.text}”.")
         elif token.literal or "NUMBER" in token.senses:
             raise Unanswerable(
-                f"The criteria want {token.text} in the message, and the request's work does not involve it."
+                f"The criteria want {token.text} in the message, and no step involves it."
             )
         else:
             text = replace(text, quotes=(*text.quotes, token.text))
@@ -119,7 +119,7 @@ def answer_holds(context: Context, node: Node) -> None:
             and not _is_asked(context, token, tables)
         ):
             raise Unanswerable(
-                f"The criteria want “{token.text}” in the answer, and the request does not ask for it."
+                f"The criteria want “{token.text}” in the answer, and nothing asks for it."
             )
     found = [str(value) for _, value in leaves(key_of(context.snapshot, context.plan))]
     for token in _facts(tokens):
@@ -130,7 +130,7 @@ def answer_holds(context: Context, node: Node) -> None:
             fact, context.text[: node.span[0]]
         ):
             raise Unanswerable(
-                f"The criteria want {token.text} in the answer, and the data gives {', '.join(found[:8])}."
+                f"The criteria want {token.text} in the answer, which is {listed(found[:8])}."
             )
 
 

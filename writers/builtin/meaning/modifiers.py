@@ -9,8 +9,9 @@ from writers.builtin.language.lexicon import Pronoun
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.meaning.groups import Group, Mood, read_group
+from writers.builtin.meaning.group import Group, Mood
 from writers.builtin.meaning.links import attributes
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.predicates import during, related
 from writers.builtin.meaning.quantities import (
     DATED,
@@ -23,38 +24,44 @@ from writers.builtin.meaning.quantities import (
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import Compare, Filter, Linked, Not, Rank, Selection
 
+_AGGREGATES = ("SUM", "AVERAGE")
+
 
 def add_modifiers(context: Context, group: Group) -> None:
     parts = group.node.parts
-    for position, part in enumerate(parts):
-        token = part.token
-        if position and token.determiner and part.kind != "condition":
-            if parts[position - 1].kind not in ("SUM", "AVERAGE"):
-                raise Misread()
-        match part.kind:
-            case "OWNER":
-                _owner(context, group, token)
-            case "possessor":
-                _possessor(context, group, part)
-            case "quality":
-                group.filters.append(_quality(context, group, part))
-                context.narrowing += ((token.span[0], part.span[1]),)
-            case "OTHERS":
-                acted = Group(group.table, group.node)
-                _acted(context, acted)
-                group.filters.append(Not(Linked("id", acted.selection)))
-            case "ACTED":
-                _acted(context, group)
-            case "THOSE":
-                _those(context, group, token)
-            case "RANK":
-                _rank(context, group, token, parts[position + 1])
-            case "NUMBER":
-                _number(context, group, token)
-            case "WHEN":
-                group.filters.append(during(context, group.table, token, frozenset()))
-            case "SUM" | "AVERAGE":
-                group.aggregate = token
+    for part, following in zip(parts, (*parts[1:], group.node), strict=True):
+        restarts = (
+            following in parts and following.kind != "condition" and following.token.determiner
+        )
+        if restarts and part.kind not in _AGGREGATES:
+            raise Misread()
+        _add(context, group, part, following)
+
+
+def _add(context: Context, group: Group, part: Node, following: Node) -> None:
+    token = part.token
+    match part.kind:
+        case "OWNER":
+            _owner(context, group, token)
+        case "possessor":
+            _possessor(context, group, part)
+        case "quality":
+            group.filters.append(_quality(context, group, part))
+            context.narrowing += ((token.span[0], part.span[1]),)
+        case "OTHERS":
+            group.filters.append(Not(Linked("id", _acted(context, group))))
+        case "ACTED":
+            group.source = _acted(context, group)
+        case "THOSE":
+            _those(context, group, token)
+        case "RANK":
+            _rank(context, group, token, following)
+        case "NUMBER":
+            _number(context, group, token)
+        case "WHEN":
+            group.filters.append(during(context, group.table, token, frozenset()))
+        case kind if kind in _AGGREGATES:
+            group.aggregate = token
 
 
 def ranking(context: Context, table: str, word: Token, by: Token | None) -> Rank:
@@ -121,12 +128,12 @@ def _those(context: Context, group: Group, token: Token) -> None:
         raise Misread(f"It cannot tell what “{token.text}” refers to. Name the records.")
 
 
-def _acted(context: Context, group: Group) -> None:
+def _acted(context: Context, group: Group) -> Selection:
     """ "Each moved ticket"."""
     steps = [each for each in context.plan.steps if each.on and each.on.table == group.table]
     if not steps:
         raise Misread()
-    group.source = targets(steps[0])
+    return targets(steps[0])
 
 
 def _rank(context: Context, group: Group, token: Token, following: Node) -> None:
@@ -145,7 +152,13 @@ def _number(context: Context, group: Group, token: Token) -> None:
     table = context.table(group.table)
     if amount.unit not in ("", "%") and table.by_name[size_field(table)].type is Type.MONEY:
         group.filters.append(Compare(size_field(table), "==", amount.value))
-    elif amount.unit or amount.value % 1 or not 0 < amount.value < 1000 or group.number or (amount.value > 1) != group.plural:
+    elif (
+        amount.unit
+        or amount.value % 1
+        or not 0 < amount.value < 1000
+        or group.number
+        or (amount.value > 1) != group.plural
+    ):
         raise Misread()
     else:
         group.number = int(amount.value)

@@ -71,8 +71,8 @@ def records_named(context: Context, token: Token, value: Value) -> Selection:
     everyone = Selection(value.table, (Is(value.field, (value.value,)),))
     accounts = holding(context, value) if table.people and value.field == table.label else []
     if len(accounts) < 2:
-        one = value.field in ("id", table.unique) or (accounts and not context.all_accounts)
-        return replace(everyone, size=1) if one else everyone
+        is_one = value.field in ("id", table.unique) or (accounts and not context.all_accounts)
+        return replace(everyone, size=1) if is_one else everyone
     addresses = [record[table.unique] for record in accounts if record.get(table.unique)]
     together = f"All {len(accounts)} accounts named {value.value} ({listed(addresses)})"
     claim = f"{value.value} has {counted(len(accounts), 'account')}. {context.text}"
@@ -143,7 +143,7 @@ def _spellings(rows: Rows, field: Field, codes: tuple[str, ...]) -> list[Value]:
 def _near_codes(context: Context, table: Table, wanted: str) -> list[Value]:
     name = cited_field(table)
     codes = [each[name] for each in context.snapshot.rows(table.name).records if each[name]]
-    found = process.extract(wanted, codes, scorer=fuzz.ratio, processor=str.lower, limit=MOST_NEAR)
+    found = process.extract(wanted, codes, scorer=fuzz.ratio, processor=str.lower, limit=2)
     return [Value(table.name, name, code) for code, _, _ in found if "@" not in wanted]
 
 

@@ -8,9 +8,10 @@ from writers.builtin.language.lexicon import Attribute, Pronoun
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Bound
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.meaning.groups import Group, Mood, read_group, records
+from writers.builtin.meaning.group import Group, Mood, records
 from writers.builtin.meaning.links import attributes, holders_of, paths
 from writers.builtin.meaning.modifiers import ranking
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.predicates import (
     cited_in,
     citing,
@@ -124,12 +125,13 @@ def _dated(phrase: Phrase) -> Filter:
             fields = attributes(verb.senses["ROLE"])
             at_birth = Attribute(group.table, context.table(group.table).part_of)
             fields = frozenset() if at_birth in fields else fields
-        elif _is_state(before) and not token.words.startswith(("older", "newer")):
-            if not phrase.condition.find("AND"):
-                raise Misread(
-                    f"The data does not say when a record became “{before.tokens[-1].text}”. Say "
-                    f"which date “{token.text}” is about, as in “created {token.text}”."
-                )
+        elif _is_state(before) and not (
+            token.words.startswith(("older", "newer")) or phrase.condition.find("AND")
+        ):
+            raise Misread(
+                f"The data does not say when a record became “{before.tokens[-1].text}”. Say "
+                f"which date “{token.text}” is about, as in “created {token.text}”."
+            )
     table = context.table(group.table)
     if table.people and not (
         (fields and all(each.table == table.name for each in fields)) or phrase.fields
@@ -141,10 +143,8 @@ def _dated(phrase: Phrase) -> Filter:
 def _is_state(condition: Node) -> bool:
     """In "solved last week" the date is that of the solving, not of the ticket."""
     predicate = condition.parts[-1]
-    return (
-        (predicate.kind == "valued"
-        and not predicate.find("lead"))
-        or (predicate.kind == "valued" and predicate.token.words == "by")
+    return (predicate.kind == "valued" and not predicate.find("lead")) or (
+        predicate.kind == "valued" and predicate.token.words == "by"
     )
 
 
@@ -242,7 +242,7 @@ def _ranked(phrase: Phrase) -> None:
     if bool(node.find("BY")) != bool(group.rank):
         raise Misread()
     if word := node.find("RANK"):
-        group.rank = ranking(context, group.table, word.token, named and named.token)
+        group.rank = ranking(context, group.table, word.token, named.token if named else None)
         return
     descending = group.rank.descending if group.rank else not node.find("FEWEST")
     by: Quantity

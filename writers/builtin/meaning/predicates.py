@@ -9,7 +9,7 @@ from writers.builtin.language.lexicon import Attribute, cited_field
 from writers.builtin.language.tokens import Bound, Token
 from writers.builtin.language.words import phrase, phrases
 from writers.builtin.meaning.context import Context, Misread, Option
-from writers.builtin.meaning.groups import UNIVERSAL, Group, records
+from writers.builtin.meaning.group import UNIVERSAL, Group, records
 from writers.builtin.meaning.links import Path, along, holders_of, passes, paths
 from writers.builtin.meaning.quantities import DATED, NUMERIC, date_field, type_of
 from writers.builtin.meaning.values import HOP, note_same_person
@@ -97,9 +97,9 @@ def related(context: Context, table: str, other: Group, leads: frozenset[Attribu
         context.cost += 3 * HOP
         return cited_in(context, table, found)
     path = _path(context, table, other, found, leads)
-    if not path[0].forward and other.determiner in UNIVERSAL and other.determiner != "any":
-        if not other.definite and not found.size:
-            raise Misread(f"It cannot read “{context.said(other.node.span)}” here.")
+    universal = other.determiner in UNIVERSAL and other.determiner != "any"
+    if universal and not (path[0].forward or other.definite or found.size):
+        raise Misread(f"It cannot read “{context.said(other.node.span)}” here.")
     if path[0].forward and not (found.filters or found.rank):
         context.cost += 3
     if other.number and not other.rank and not other.definite:

@@ -31,7 +31,7 @@ def own_quantity(context: Context, table: str, token: Token) -> str | Measure:
         return qualified
     if not fields:
         return _one_of(context, token, measures)
-    titles = {name: context.table(table).by_name[name].title for name in fields}
+    titles: dict[str, str] = {name: context.table(table).by_name[name].title for name in fields}
     exact = [name for name in titles if titles[name] == token.words]
     options = [
         Option(

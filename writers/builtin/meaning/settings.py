@@ -10,9 +10,10 @@ from writers.builtin.language.lexicon import Attribute, Pronoun, Value
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread, Option
-from writers.builtin.meaning.groups import Mood, read_group, records
+from writers.builtin.meaning.group import Mood, records
 from writers.builtin.meaning.links import attributes
 from writers.builtin.meaning.names import Named, holding, is_name, referents
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.quantities import DATED, NUMERIC
 from writers.builtin.plan import Is, Members, Plain, Selection, Setting
 
@@ -89,7 +90,8 @@ def _homes(context: Context, table: Table, named: Named, fields: list[Field]) ->
             if fields or field.name not in ("id", table.label, table.unique):
                 yield field
         elif field.link == home != table.name and is_name(context, named):
-            if fields or not holders or field.name in holders or not context.table(home).people:
+            handed_over = holders and not fields and context.table(home).people
+            if not handed_over or field.name in holders:
                 yield field
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from world.schema import Type
 from world.values import listed
 from world.vocabulary import Role, Scale, State
-from writers.builtin.language.lexicon import Attribute, Pronoun, Value
+from writers.builtin.language.lexicon import Attribute, Pronoun, Value, cited_field
 from writers.builtin.language.tokens import Token
 from writers.builtin.language.words import phrases
 from writers.builtin.meaning.context import Context, Misread, Option
@@ -161,9 +161,9 @@ def _routes(context: Context, table: str, named: Named, lead: Lead) -> Iterator[
             continue
         if path and is_state and (isinstance(named, State) or not own):
             continue
-        if path and named.field == "id" and context.table(home).label != "subject":
-            if "{id}" not in context.table(home).cited_as or context.table(home).part_of:
-                continue
+        goes_by_id = cited_field(context.table(home)) == "id" and not context.table(home).part_of
+        if path and named.field == "id" and not goes_by_id:
+            continue
         yield Route(named, path)
 
 

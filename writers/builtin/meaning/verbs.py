@@ -14,8 +14,9 @@ from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.commands import target, updating
 from writers.builtin.meaning.context import Context, Misread, Option
-from writers.builtin.meaning.groups import Group, Mood, read_group, records
+from writers.builtin.meaning.group import Group, Mood, records
 from writers.builtin.meaning.links import along, paths
+from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.questions import read_question
 from writers.builtin.meaning.settings import Assignment
 from writers.builtin.meaning.values import Lead, valued
@@ -155,9 +156,8 @@ def reporting(context: Context, tokens: list[Token], text: Text) -> Text:
     for token in tokens:
         if "QUOTE" in token.senses:
             text = replace(text, quotes=(*text.quotes, token.senses["QUOTE"][0].text))
-        elif token.senses.keys() & {"NOUN", "FIELD"} and not _is_plain(token):
-            if not _speaks_of(context, token, acted | made):
-                raise Misread()
+        elif not (_is_plain(token) or _speaks_of(context, token, acted | made)):
+            raise Misread()
     if words & {"amount", "amounts", "much", "total"}:
         if not any(
             isinstance(v, Share) or name == "amount"
@@ -188,7 +188,7 @@ def reporting(context: Context, tokens: list[Token], text: Text) -> Text:
 
 
 def _is_plain(token: Token) -> bool:
-    return token.words in (
+    return not token.senses.keys() & {"NOUN", "FIELD"} or token.words in (
         "message",
         "note",
         "post",

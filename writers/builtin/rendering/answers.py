@@ -56,6 +56,11 @@ class Answer:
         )
 
     @property
+    def subject(self) -> str:
+        """How a sentence about it begins: "The order numbers are"."""
+        return f"{self.title.replace('Yes or no', 'The answer')} {'are' if self.many else 'is'}"
+
+    @property
     def placeholder(self) -> str:
         return f"{{{self.name}{':money' * (self.type is Type.MONEY)}}}"
 
@@ -185,11 +190,7 @@ def rows(snapshot: Snapshot, found: list[Answer]) -> list[str]:
     expected = [
         call(
             "expect",
-            literal(
-                f"{each.title} {'are' if each.many else 'is'} right".replace(
-                    "Yes or no", "The answer"
-                )
-            ),
+            literal(f"{each.subject} right"),
             f"run.answer[{literal(each.name)}]",
             each.comparison(),
         )

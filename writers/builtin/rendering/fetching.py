@@ -138,10 +138,10 @@ class Body:
     ) -> tuple[Callable[[], str], dict[str, None], list[Filter]]:
         """The code for the records to start from, the fields read of them, and the filters left."""
         rest = list(selection.filters)
-        for each in rest:
-            if isinstance(each, Linked) and (each.field, each.theirs) == ("id", "id"):
-                drawn = self.records(each.other)
-                return lambda: drawn.as_list, drawn.fields, [f for f in rest if f is not each]
+        within = [f for f in rest if isinstance(f, Linked) and f.field == f.theirs == "id"]
+        if within:
+            drawn = self.records(within[0].other)
+            return lambda: drawn.as_list, drawn.fields, [f for f in rest if f is not within[0]]
         fields: dict[str, None] = {}
         if self.with_tools:
             code = self._listing(table, rest)
@@ -153,7 +153,7 @@ class Body:
                 and each.field not in where
                 and (given := self._given(table, each))
             ):
-                where[each.field] = given[0]
+                where[each.field] = given
                 rest.remove(each)
         narrow = any(_is_few(each, table) for each in selection.filters)
         wide = self.snapshot.rows(table.name).count > WIDE and not narrow and selection.size != 1
@@ -164,56 +164,44 @@ class Body:
 
         return rows, fields, rest
 
-    def _given(self, table: Table, filter: Is | Linked) -> tuple[str, bool] | None:
-        """The code for the values that a filter allows, and whether it is just one."""
+    def _given(self, table: Table, filter: Is | Linked) -> str | None:
+        """The code for the value that a filter allows, or for a list of them."""
         if isinstance(filter, Linked):
             other = self.records(filter.other)
-            if other.single:
-                return other.get(filter.theirs), True
-            return other.each(other.get(filter.theirs)), False
+            return other.each(other.get(filter.theirs), "" if other.single else "[]")
         if None in filter.values and (self.with_tools or table.by_name[filter.field].many):
             return None
-        one = len(filter.values) == 1
-        return literal(filter.values[0] if one else filter.values), one
+        return literal(filter.values if filter.values[1:] else filter.values[0])
 
     def _listing(self, table: Table, rest: list[Filter]) -> str:
         """One call with every filter that the tool takes; or a call for each of a few values."""
         tool = tool_for(self.snapshot, Verb.LIST, table.name)
-        getter = tool_for(self.snapshot, Verb.GET, table.name, ["id"])
         if not tool:
             raise CannotWrite(f"No tool lists the {table.plural}, so no agent could do this.")
-        where, loop = {}, ""
-        for each in list(rest):
-            if not isinstance(each, Is | Linked) or each.field in where:
-                continue
-            if (
-                each.field == "id"
-                and getter
-                and _is_few(each, table)
-                and not (where or loop)
-                and _is_certain(each)
-            ):
-                given = self._given(table, each)
-                assert given
-                rest.remove(each)
-                got = partial(call, "tools.call", literal(getter.name))
-                return (
-                    f"[{got(named={'id': given[0]})}]"
-                    if given[1]
-                    else f"[{got(named={'id': 'id'})} for id in {given[0]}]"
-                )
+        if by_id := self._getting(table, rest):
+            return by_id
+        where: dict[str, str] = {}
+        loop = ""
+        for each in [f for f in rest if isinstance(f, Is | Linked) and f.field in tool.parameters]:
             one = each.other.single if isinstance(each, Linked) else len(each.values) == 1
-            takes = each.field in tool.parameters and (one or (_is_few(each, table) and not loop))
+            takes = each.field not in where and (one or (_is_few(each, table) and not loop))
             if takes and (given := self._given(table, each)):
-                where[each.field] = given[0] if one else identifier(each.field)
-                loop = loop if one else f"for {where[each.field]} in {given[0]}"
+                where[each.field] = given if one else identifier(each.field)
+                loop = loop if one else f"for {where[each.field]} in {given}"
                 rest.remove(each)
         code, item = call("tools.all", literal(tool.name), named=where), identifier(table.noun)
         return f"[{item} {loop} for {item} in {code}]" if loop else code
 
-
-def _is_certain(filter: Is | Linked) -> bool:
-    return isinstance(filter, Is)
+    def _getting(self, table: Table, rest: list[Filter]) -> str | None:
+        getter = tool_for(self.snapshot, Verb.GET, table.name, ["id"])
+        stated = [each for each in rest if isinstance(each, Is) and each.field == "id"]
+        if not (getter and stated):
+            return None
+        rest.remove(stated[0])
+        got, values = partial(call, "tools.call", literal(getter.name)), stated[0].values
+        if len(values) == 1:
+            return f"[{got(named={'id': literal(values[0])})}]"
+        return f"[{got(named={'id': 'id'})} for id in {literal(values)}]"
 
 
 def _is_few(filter: Filter, table: Table) -> bool:

@@ -4,6 +4,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
 
 from scoring.sandbox import PRELUDE
 from world.values import Json, fold
@@ -101,7 +102,7 @@ def _pieces(body: str, kinds: Sequence[tuple[str, ...]] = _BREAKS) -> list[str]:
         if not cuts or (" for " in breaks and all(match[0] == " if " for match in cuts)):
             continue
         edges = [0, *(match.start() + 1 for match in cuts), len(body)]
-        pieces = [body[start:end].strip() for start, end in zip(edges, edges[1:], strict=False)]
+        pieces = [body[start:end].strip() for start, end in pairwise(edges)]
         if breaks == (", ",):
             return [*pieces[:-1], pieces[-1] + ","]
         return [

@@ -70,10 +70,9 @@ class Program:
             return _function("check(key, run)", answers.rows(self.snapshot, self.answers))
         lists = self._declining() if self.plan.decline else list(map(self._rows, self.works))
         for name, (selection, fields) in zip(self.kept, self.plan.untouched, strict=True):
-            arguments = (self.keeping(selection.table, fields), selection.table)
-            lists.append(
-                f"[{call('unchanged', *map(literal, arguments), f'key[{literal(name)}]', *map(literal, fields))}]"
-            )
+            stated = map(literal, (self.keeping(selection.table, fields), selection.table))
+            row = call("unchanged", *stated, f"key[{literal(name)}]", *map(literal, fields))
+            lists.append(f"[{row}]")
         if reply := self.plan.reply:
             demand = notices.demand(reply, self.works, [])
             lists.append(f'[expect("The reply tells what was done", run.answer, {demand})]')
@@ -174,7 +173,7 @@ def whole_program(right: Program, wrong: Program, slip: bool) -> str:
 
 def _slipped(answer: Answer, code: str) -> str:
     if answer.many:
-        return f"({code})[1:] or [{'1' if answer.type in (Type.MONEY, Type.INTEGER) else literal('1')}]"
+        return f'({code})[1:] or ["1"]'
     if answer.type is Type.BOOLEAN:
         return f"not ({code})"
     return (

@@ -41,7 +41,9 @@ def lay_out(snapshot: Snapshot, plan: Plan) -> list[Work]:
 
     works = []
     for step in plan.steps:
-        work = Work(step, snapshot.table(step.table), step.on and snapshot.table(step.on.table))
+        work = Work(
+            step, snapshot.table(step.table), snapshot.table(step.on.table) if step.on else None
+        )
         if work.on:
             work.ids = name(work.on.plural if step.announces or " " in step.done else step.done)
             work.cited = (
@@ -87,7 +89,8 @@ def _code(body: Body, found: Found | None, name: str, setting: Setting) -> str:
             held = found.get(name)
             if added:
                 return f"{held} + [each for each in {literal(values)} if each not in {held}]"
-            return f"[each for each in {held} if each.lower() not in {literal([v.lower() for v in values])}]"
+            gone = literal([each.lower() for each in values])
+            return f"[each for each in {held} if each.lower() not in {gone}]"
         case Members(values):
             return literal(values)
         case Plain(value):

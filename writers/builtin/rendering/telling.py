@@ -33,10 +33,7 @@ def answer_format(program: Program, request: str) -> Record:
 def expected(program: Program, key: Record) -> str:
     plan = program.plan
     if program.answers:
-        return " ".join(
-            f"{each.title.replace('Yes or no', 'The answer')} {'are' if each.many else 'is'} {each.placeholder}."
-            for each in program.answers
-        )
+        return " ".join(f"{each.subject} {each.placeholder}." for each in program.answers)
     if plan.decline:
         why = f" with one of the words {listed((f'“{w}”' for w in plan.decline.reasons), 'or')}"
         return (

@@ -1,0 +1,126 @@
+"""Turns a noun phrase into what is asked of it: its records, their fields, or an amount."""
+
+from dataclasses import replace
+from decimal import Decimal
+
+from world.vocabulary import Measure
+from writers.builtin.language.english import Aside
+from writers.builtin.language.lexicon import cited_field
+from writers.builtin.language.tokens import Token
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.quantities import (
+    NUMERIC,
+    own_quantity,
+    qualified_measure,
+    size_field,
+    type_of,
+)
+from writers.builtin.plan import (
+    Ask,
+    Asked,
+    Compare,
+    During,
+    Linked,
+    Quantity,
+    Selection,
+    parts,
+)
+
+Asks = tuple[Ask, ...]
+
+
+ASKING = Mood(asking=True)
+
+
+def amount_of(context: Context, group: Group, found: Quantity, what: Asked) -> Ask:
+    selection = group.selection
+    context.aside(Aside.IN_TOTAL, group.node.span)
+    misdated = isinstance(found, Measure) and not found.dated and any(parts(selection, During))
+    if misdated and not group.source:
+        raise Misread()
+    if type_of(context.table(group.table), found) not in NUMERIC:
+        raise Misread(f"“{context.said(group.node.span)}” is not an amount.")
+    context.cost += bool(context.table(group.table).part_of)
+    if isinstance(found, str) and context.entries(Measure, group.table) and not selection.single:
+        table = context.table(group.table)
+        title = table.by_name[found].title
+        context.note(title, f"The {title} of every such {table.noun}, with nothing taken off")
+    return Ask(Asked.VALUES if selection.single else what, selection, found)
+
+
+def list_of(context: Context, group: Group) -> Asks:
+    found = records(context, group)
+    if group.rank and not group.rank.by:
+        raise Misread()
+    return (cited(context, found),)
+
+
+def cited(context: Context, found: Selection) -> Ask:
+    """Beside a sum, the records that add nothing to it may be listed or not."""
+    summed = [
+        ask.quantity for ask in context.plan.asks if ask.of == found and ask.what is Asked.SUM
+    ]
+    measure = next((each for each in summed if isinstance(each, Measure)), None)
+    if measure and (measure.counts or measure.less):
+        plural = context.table(found.table).plural
+        context.note(f"the list of {plural}", "Those that add nothing may be listed or left out")
+    elif measure:
+        found = found.narrowed(Compare(measure, ">", Decimal(0)))
+        measure = None
+    return Ask(Asked.VALUES, found, cited_field(context.table(found.table)), None, measure)
+
+
+def wanted_of(context: Context, group: Group) -> Asks:
+    table, aggregate = context.table(group.table), group.aggregate
+    what = (Asked.AVERAGE if "AVERAGE" in aggregate.senses else Asked.SUM) if aggregate else None
+    if not group.wanted:
+        if not aggregate or (aggregate.words == "total" and not table.part_of):
+            raise Misread("It cannot tell whether that is a count or a sum. Ask “how many”.")
+        name = size_field(table)
+        found = qualified_measure(context, table.name, aggregate, [name], []) or name
+        return (amount_of(context, group, found, what or Asked.SUM),)
+    if group.commonest:
+        return _commonest(context, group)
+    joined = group.node.one("attributes").tokens
+    if len(joined) > 1 and len(joined) == len(group.wanted) and not joined[-1].after_pause:
+        raise Misread()
+    return tuple(_attribute(context, group, token, what) for token in group.wanted)
+
+
+def _attribute(context: Context, group: Group, token: Token, what: Asked | None) -> Ask:
+    table, selection = context.table(group.table), group.selection
+    found = own_quantity(context, table.name, token)
+    kind = type_of(table, found)
+    named = [each for each in token.senses.get("FIELD", []) if each.table == table.name]
+    singular = not any(each.plural for each in named)
+    if what or (kind in NUMERIC and singular and not selection.rank):
+        if what is Asked.AVERAGE and isinstance(found, Measure) and found.counts:
+            raise Misread("It cannot tell what the average is taken over.")
+        return amount_of(context, group, found, what or Asked.SUM)
+    if kind in NUMERIC and selection.rank and not selection.single and singular:
+        return amount_of(context, group, found, Asked.SUM)
+    if isinstance(found, Measure):
+        return Ask(Asked.VALUES, selection, found)
+    if singular and not (selection.rank or group.source):
+        selection = replace(selection, size=1)
+    if found == cited_field(table):
+        return cited(context, selection)
+    return field_of(context, selection, found)
+
+
+def field_of(context: Context, selection: Selection, name: str) -> Ask:
+    link = context.table(selection.table).by_name[name].link
+    if not link:
+        return Ask(Asked.VALUES, selection, name)
+    size = 1 if selection.single else None
+    found = Selection(link, (Linked("id", selection, name),), size=size, span=selection.span)
+    return Ask(Asked.VALUES, found, cited_field(context.table(link)))
+
+
+def _commonest(context: Context, group: Group) -> Asks:
+    found = own_quantity(context, group.table, group.wanted[0])
+    field = context.table(group.table).by_name.get(str(found))
+    if not field or field.link or field.type in NUMERIC or len(group.wanted) > 1:
+        raise Misread()
+    return (Ask(Asked.COMMONEST, group.selection, found, group.commonest),)

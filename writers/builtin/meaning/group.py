@@ -1,0 +1,98 @@
+"""A noun phrase as far as it has been read, and the records that it stands for."""
+
+from dataclasses import dataclass, field, replace
+
+from world.schema import Type
+from writers.builtin.language.lexicon import Attribute
+from writers.builtin.language.parsing import Node
+from writers.builtin.language.tokens import Token
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.plan import Filter, Linked, Rank, Selection
+
+UNIVERSAL = ("all", "every", "each", "any", "both")
+
+
+@dataclass
+class Group:
+    """A noun phrase, as far as it has been read."""
+
+    table: str
+    node: Node
+    plural: bool = True
+    filters: list[Filter] = field(default_factory=list)
+    rank: Rank | None = None
+    number: int | None = None
+    source: Selection | None = None
+    """The records that it is drawn from: those in focus, or those after "of"."""
+    said_of: list[Filter] = field(default_factory=list)
+    """What the sentence's verb says of the records, as opposed to what picks them out."""
+    wanted: list[Token] = field(default_factory=list)
+    """The fields and measures at its head, as in "the status and priority of"."""
+    aggregate: Token | None = None
+    role: Attribute | None = None
+    """The link that names it, as "requester" does a user."""
+    definite: bool = False
+    is_name: bool = False
+    asked: bool = False
+    """It follows "which"."""
+    commonest: Rank | None = None
+
+    @property
+    def determiner(self) -> str:
+        return self.node.token.determiner.partition(" ")[0]
+
+    @property
+    def subject(self) -> Selection:
+        """The records that the phrase picks out."""
+        rank = self.rank and replace(self.rank, count=self.number or 1)
+        if rank and self.plural and not self.number and not self.wanted:
+            raise Misread("It cannot tell how many are meant. Give a number: “the 3 largest”.")
+        size = self.number or {"both": 2}.get(self.determiner)
+        if self.definite and not self.plural and self.determiner not in UNIVERSAL:
+            size = size or 1
+        base = self.source or Selection(self.table)
+        found = base.where(*self.filters) if base.rank else base.narrowed(*self.filters)
+        if rank and found.rank:
+            raise Misread()
+        if rank or size:
+            found = replace(
+                found, rank=rank or found.rank, size=None if rank or found.rank else size
+            )
+        return replace(found, span=found.span if self.source and self.wanted else self.node.span)
+
+    @property
+    def selection(self) -> Selection:
+        """The records of which the whole sentence is true."""
+        subject = self.subject
+        if subject.rank or self.number or self.source:
+            return subject.where(*self.said_of)
+        return subject.narrowed(*self.said_of)
+
+
+@dataclass(frozen=True)
+class Mood:
+    asking: bool = False
+    """The phrase runs on into its sentence's verb: "which tickets | are open"."""
+    which: bool = False
+    nested: bool = False
+    like: str = ""
+    """The table of the phrase that it stands beside, for "the urgent ones"."""
+    role: Attribute | None = None
+    """The link that its record is going to fill."""
+
+
+def records(context: Context, group: Group) -> Selection:
+    """The group as records. "The assignee of ticket 2101" is a user."""
+    if group.aggregate or len(group.wanted) > 1:
+        raise Misread()
+    found = group.selection
+    for token in group.wanted:
+        table = context.table(group.table)
+        named = [
+            table.by_name[a.field] for a in token.senses.get("FIELD", []) if a.table == table.name
+        ]
+        if not named or named[0].type is not Type.LINK:
+            raise Misread()
+        linked = (Linked("id", found, named[0].name),)
+        return Selection(named[0].link, linked, size=1 if found.single else None, span=found.span)
+    return found

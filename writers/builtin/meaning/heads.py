@@ -1,0 +1,117 @@
+"""The tables that the head of a noun phrase can stand for: a noun, a role, a name or a pronoun."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from writers.builtin.language.lexicon import Attribute, Noun, cited_field
+from writers.builtin.language.parsing import Node
+from writers.builtin.language.tokens import Token
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.group import Group, Mood
+from writers.builtin.meaning.quantities import tables_of
+from writers.builtin.meaning.values import Lead, valued
+from writers.builtin.plan import Is
+
+
+def heads_of(context: Context, node: Node, mood: Mood) -> Iterator[Callable[[Context], Group]]:
+    head = [part for part in node.parts if part.kind not in ("condition", "POSSESSIVE")][-1]
+    token = head.token
+    tables = context.snapshot.tables
+    if head.kind == "noun":
+        yield from _nouns(context, node, head)
+    elif head.kind == "attributes":
+        wanted = [each for each in head.tokens if tables_of(each)]
+        for table in tables_of(wanted[0]):
+            if all(table in tables_of(each) for each in wanted):
+                yield partial(_of_attributes, node, table, wanted)
+        for each in token.senses.get("FIELD", []) if "NOUN" not in token.senses else []:
+            yield from _as_role(context, node, each) if len(wanted) == 1 else ()
+    elif head.kind == "VALUE":
+        yield from (
+            partial(_of_name, node, token, name) for name in tables if _may_name(token, name)
+        )
+    elif head.kind in ("ANYONE", "WHO"):
+        for name in [name for name, rows in tables.items() if rows.table.people and rows.count]:
+            yield partial(_of_anyone, node, name)
+    else:
+        yield partial(_of_pronoun, node, head, mood)
+
+
+def _nouns(context: Context, node: Node, head: Node) -> Iterator[Callable[[Context], Group]]:
+    """A table's noun; a role, as "customer" is of a ticket; or a field, in "order number 17"."""
+    senses = head.token.senses
+    for noun in senses["NOUN"] if head.find("NOUN") else []:
+        yield partial(_of_noun, node, head, noun)
+    for each in senses.get("FIELD", []):
+        if not head.parts[1:]:
+            yield from _as_role(context, node, each)
+        elif each.field == cited_field(context.table(each.table)):
+            yield partial(_of_noun, node, head, Noun(each.table, each.plural))
+
+
+def _of_anyone(node: Node, table: str, _: Context) -> Group:
+    return Group(table, node, plural=node.token.words in ("people", "everyone", "everybody"))
+
+
+def _may_name(token: Token, table: str) -> bool:
+    first = token.items[0]
+    homes = [getattr(each, "table", table) for each in first.values]
+    return table in homes
+
+
+def _of_noun(node: Node, head: Node, noun: Noun, context: Context) -> Group:
+    group = Group(noun.table, node, noun.plural)
+    if noun.having:
+        group.filters.append(Is(noun.having.field, (noun.having.value,)))
+        context.cost += 1
+    if name := head.find("VALUE"):
+        _name(context, group, name.token)
+    return group
+
+
+def _as_role(
+    context: Context, node: Node, attribute: Attribute
+) -> Iterator[Callable[[Context], Group]]:
+    link = context.table(attribute.table).by_name[attribute.field].link
+    if link and context.table(link).people:
+        role = replace(attribute, plural=False)
+        yield lambda _: Group(link, node, attribute.plural, role=role)
+
+
+def _of_attributes(node: Node, table: str, wanted: list[Token], context: Context) -> Group:
+    context.cost += "NOUN" in wanted[0].senses
+    return Group(table, node, wanted=wanted)
+
+
+def _of_name(node: Node, token: Token, table: str, context: Context) -> Group:
+    group = Group(table, node, plural=bool(token.listed))
+    _name(context, group, token, exact=True)
+    return group
+
+
+def _name(context: Context, group: Group, token: Token, exact: bool = False) -> None:
+    table = context.table(group.table)
+    fields = {"id", table.label, table.unique, cited_field(table)} & table.by_name.keys()
+    if exact and "{id}" not in table.cited_as:
+        fields.discard("id")
+    if exact and table.part_of:
+        fields.discard(table.label)
+    lead = Lead(frozenset(Attribute(table.name, name) for name in fields), owner=True)
+    group.filters.append(valued(context, table.name, token, lead))
+    group.is_name = group.definite = True
+    if table.people or token.listed:
+        group.plural = True
+
+
+def _of_pronoun(node: Node, head: Node, mood: Mood, context: Context) -> Group:
+    words = head.token.words
+    plural = words not in ("it", "one", "that", "this", "that one", "this one")
+    if head.kind != "THEM" and mood.like:
+        if len(node.tokens) == 1 and head.kind == "ONES":
+            raise Misread()
+        return Group(mood.like, node, plural, definite=not plural)
+    focus = context.focus
+    if not focus or head.kind == "OWNER":
+        raise Misread(f"It cannot tell what “{head.token.text}” refers to. Name the records.")
+    return Group(focus.table, node, plural, source=focus, definite=not plural, is_name=focus.single)

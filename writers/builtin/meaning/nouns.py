@@ -1,0 +1,96 @@
+"""Reads a noun phrase as a selection of records: its head, its modifiers and its conditions."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from writers.builtin.language.english import Aside
+from writers.builtin.language.parsing import Node
+from writers.builtin.meaning.context import Context, Misread, Option
+from writers.builtin.meaning.group import Group, Mood
+from writers.builtin.meaning.heads import heads_of
+from writers.builtin.plan import Is, Linked, Selection, Tally, parts
+
+T = TypeVar("T")
+
+
+def read_group(context: Context, node: Node, mood: Mood, use: Callable[[Context, Group], T]) -> T:
+    """What `use` makes of the likeliest reading of a phrase that it can take."""
+
+    def way(head: Callable[[Context], Group], branch: Context) -> Option[T]:
+        from writers.builtin.meaning.conditions import add_conditions
+        from writers.builtin.meaning.modifiers import add_modifiers
+
+        group = head(branch)
+        group.definite |= group.determiner == "the" or not (mood.nested or mood.asking)
+        group.role = group.role or (mood.role if node.find("ANYONE") else None)
+        group.asked = mood.which
+        add_modifiers(branch, group)
+        add_conditions(branch, group, node.all("condition"), mood)
+        _settle(branch, group)
+        return _described(branch, group, use(branch, group))
+
+    heads = list(heads_of(context, node, mood))
+    return context.best((node.span, "head"), [partial(way, head) for head in heads])
+
+
+def _settle(context: Context, group: Group) -> None:
+    """A bare "the tickets" means those in focus, and a bare "requesters" those who are one."""
+    bare = not (group.filters or group.source or group.said_of or group.rank)
+    if group.determiner in ("each", "every") and group.role:
+        raise Misread(f"It cannot answer for “{context.said(group.node.span)}”. Ask about one.")
+    focus = context.focus
+    of_some = group.source or any(isinstance(f, Is) and f.field == "id" for f in group.filters)
+    if len(group.wanted) == 1 and "NOUN" in group.wanted[0].senses and not of_some:
+        raise Misread()
+    if (
+        bare
+        and focus
+        and focus.table == group.table
+        and (group.wanted or group.determiner == "the" or group.asked)
+    ):
+        group.source = focus
+    elif (
+        group.rank and focus and focus.table == group.table and not (group.filters or group.source)
+    ):
+        _among_those(context, group, focus)
+    elif bare and focus and group.wanted:
+        context.cost += 3
+    if group.role and not (group.rank and isinstance(group.rank.by, Tally)):
+        uses = (each for each in group.filters + group.said_of if isinstance(each, Linked))
+        if not any(each.theirs == group.role.field for each in uses):
+            if any(
+                each.theirs == group.role.field
+                for each in parts((*group.filters, *group.said_of), Linked)
+            ):
+                context.cost += 6  # a requester with no tickets is no requester
+            group.filters.append(Linked("id", Selection(group.role.table), group.role.field))
+            context.cost += 2
+    for token in context.asides:
+        if Aside.APP in token.senses and group.table.partition(".")[0] in token.senses[Aside.APP]:
+            context.cost -= token not in context.heeded
+            context.heeded |= {token}
+
+
+def _among_those(context: Context, group: Group, focus: Selection) -> None:
+    """After Mira's orders, "the largest order" may be hers, or anyone's."""
+    if not focus.rank and not focus.single and not group.said_of:
+        options: list[Option[Selection | None]] = [
+            Option(focus, "Among those just spoken of"),
+            Option(None, "Of all"),
+        ]
+        group.source = context.choose((group.node.span, "among"), options, strict=True)
+
+
+def _described(context: Context, group: Group, value: T) -> Option[T]:
+    head = group.node.find("noun")
+    if not head or len(head.token.senses.keys() & {"NOUN", "FIELD"}) < 2:
+        return Option(value)
+    table = context.table(group.table)
+    words = f"{table.app.capitalize()} {table.noun}"
+    if group.role:
+        words = context.table(group.role.table).by_name[group.role.field].title
+    words += "s" * group.plural
+    differs = bool(group.role) and words != head.token.words
+    meaning = f"The {words}" if differs else ""
+    return Option(value, meaning, context.reworded(head.token.span, words))

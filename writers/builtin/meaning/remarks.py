@@ -1,0 +1,80 @@
+"""Reads what is said around a request: who is away, whose accounts, which records."""
+
+from world.values import counted
+from writers.builtin.language.english import NUMBERS
+from writers.builtin.language.lexicon import Value
+from writers.builtin.language.parsing import Node
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.names import holding, is_person, referents
+from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.values import Lead, valued
+from writers.builtin.plan import (
+    Selection,
+)
+from writers.writer import Request, Unanswerable
+
+
+def confirm(context: Context, node: Node) -> None:
+    """ "Can you reassign them?", after "Lena is taking over Akira's leads"."""
+    if not context.offered:
+        raise Misread("It cannot tell what is to change, or to what.")
+
+
+def _person(context: Context, node: Node) -> list[Value]:
+    token = node.one("VALUE").token
+    table = next((t for t in context.snapshot.tables if context.table(t).people), "")
+    table = table or next(iter(context.snapshot.tables))
+    found = referents(context, token, table, lambda each: is_person(context, each))
+    return [each for each in found if isinstance(each, Value)]
+
+
+def accounts(context: Context, node: Node) -> None:
+    words = node.one("HAS_ACCOUNTS").token.words.split()
+    claimed = next((NUMBERS.get(w) or int(w) for w in words if w in NUMBERS or w.isdigit()), None)
+    counts = {each.value: 0 for each in _person(context, node)}
+    for each in _person(context, node):
+        counts[each.value] = max(counts[each.value], len(holding(context, each)))
+    if not any(count > 1 and claimed in (None, 1, count) for count in counts.values()):
+        name, count = max(counts.items(), key=lambda each: each[1])
+        true = context.reworded(node.span, f"{name} has {counted(count, 'account')}")
+        raise Unanswerable(f"{name} has {counted(count, 'account')}.", Request(true))
+    context.all_accounts = True
+
+
+def circumstance(context: Context, node: Node) -> None:
+    _person(context, node)
+
+
+def having(context: Context, node: Node) -> None:
+    """ "Dmitri has some overdue tasks" puts them in focus."""
+
+    def use(branch: Context, group: Group) -> Selection:
+        if group.wanted:
+            raise Misread()
+        group.filters.append(valued(branch, group.table, node.one("VALUE").token, Lead(owner=True)))
+        return records(branch, group)
+
+    context.cost += 2
+    context.focus = read_group(context, node.one("group"), Mood(), use)
+
+
+def keeping(context: Context, node: Node) -> None:
+    """ "Keeping their priority as it is" is so of any field that no step sets."""
+    named = {
+        each.field
+        for token in node.one("attributes").tokens
+        for each in token.senses.get("FIELD", [])
+    }
+    if (
+        not named
+        or not context.plan.steps
+        or any(named & dict(s.values).keys() for s in context.plan.steps)
+    ):
+        raise Misread()
+
+
+def mention(context: Context, node: Node) -> None:
+    """ "Look at ticket 2101." """
+    context.cost += 6
+    context.focus = read_group(context, node.one("group", "named"), Mood(), records)

@@ -1,0 +1,119 @@
+"""Reads "how many" and "how much"."""
+
+import re
+from dataclasses import replace
+
+from world.schema import Type
+from writers.builtin.language.english import Aside
+from writers.builtin.language.lexicon import Pronoun
+from writers.builtin.language.parsing import Node
+from writers.builtin.meaning.asks import (
+    ASKING,
+    Asks,
+    amount_of,
+    wanted_of,
+)
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.predicates import units
+from writers.builtin.meaning.quantities import (
+    own_quantity,
+    qualified_measure,
+    size_field,
+    type_of,
+)
+from writers.builtin.plan import (
+    Ask,
+    Asked,
+    During,
+    Filter,
+    Is,
+    Linked,
+    Selection,
+)
+
+
+def how_many(context: Context, node: Node) -> Asks:
+    def use(branch: Context, group: Group) -> Asks:
+        branch.aside(Aside.IN_TOTAL, node.span)
+        if group.wanted and not group.aggregate:
+            found = own_quantity(branch, group.table, group.wanted[0])
+            if type_of(branch.table(group.table), found) in (Type.INTEGER, Type.NUMBER):
+                return (Ask(Asked.SUM, group.selection, found),)
+        group.plural = True
+        if group.wanted and not group.aggregate and not group.wanted[1:]:
+            name = own_quantity(branch, group.table, group.wanted[0])
+            field = branch.table(group.table).by_name.get(str(name))
+            if field and field.type in (Type.TEXT, Type.CHOICE) and not field.many:
+                return (_distinct(branch, group, field.name),)
+        if phrase not in node.parts and group.source:
+            group.source = _in_contrast(group.source, group.said_of + group.filters)
+        summed = units(branch, group)
+        return (Ask(Asked.SUM if summed else Asked.COUNT, records(branch, group), summed),)
+
+    phrase = node.find("group") or Node("group", (Node("THEM", leaf=node.token), *node.parts[1:]))
+    context.cost += phrase not in node.parts
+    return read_group(context, phrase, ASKING, use)
+
+
+def _distinct(context: Context, group: Group, name: str) -> Ask:
+    if not re.search(r"\b(different|distinct|unique)\b", context.text):
+        raise Misread("It cannot tell whether each is to be counted once. Say “different”.")
+    return Ask(Asked.COUNT, group.selection, name)
+
+
+def _in_contrast(focus: Selection, said: list[Filter]) -> Selection:
+    """In "how many are open, and how many are pending", the second are not among the first."""
+    fields = {each.field for each in said if isinstance(each, Is | Linked | During)} - {"id"}
+    kept = tuple(each for each in focus.filters if getattr(each, "field", "") not in fields)
+    return replace(focus, filters=kept)
+
+
+def how_much(context: Context, node: Node) -> Asks:
+    """ "How much has he paid" is read as the phrase "the paid of him"."""
+    subjects, measure = node.all("group", "named", "VALUE"), node.find("MEASURE")
+    if not measure:
+        return read_group(context, subjects[0], Mood(), lambda c, g: _size(c, g, node))
+    if node.find("HOW_MANY") and any(each.field == "total" for each in measure.meanings):
+        raise Misread()
+    conditions = [_as_condition(each) for each in subjects if not _is_us(each)]
+    head = Node("attributes", (measure,))
+    phrase = Node("group", (head, *conditions, *node.all("condition")))
+    average = node.find("ON_AVERAGE")
+
+    def use(branch: Context, group: Group) -> Asks:
+        found = own_quantity(branch, group.table, measure.token)
+        is_money = type_of(branch.table(group.table), found) is Type.MONEY
+        if is_money == bool(node.find("HOW_MANY")) or (average and not subjects):
+            raise Misread()
+        if average and not any(each.find("noun") for each in subjects if each.kind == "group"):
+            raise Misread()
+        if average and not group.source:
+            raise Misread("It cannot tell what the average is taken over.")
+        return (amount_of(branch, group, found, Asked.AVERAGE if average else Asked.SUM),)
+
+    return read_group(context, phrase, ASKING, use)
+
+
+def _is_us(subject: Node) -> bool:
+    return len(subject.tokens) == 1 and Pronoun("we") in subject.token.values
+
+
+def _as_condition(subject: Node) -> Node:
+    if subject.kind == "VALUE" or (len(subject.parts) == 1 and subject.kind == "named"):
+        value = subject if subject.kind == "VALUE" else subject.parts[0]
+        return Node(
+            "condition", (Node("valued", (Node("lead", (Node("OF", leaf=value.token),)), value)),)
+        )
+    return Node("condition", (Node("linked", (replace(subject, kind="group"),)),))
+
+
+def _size(context: Context, group: Group, node: Node) -> Asks:
+    if node.token.words == "what" or (group.rank and group.wanted):
+        raise Misread()
+    if group.wanted:
+        return wanted_of(context, group)
+    name = size_field(context.table(group.table))
+    found = qualified_measure(context, group.table, node.token, [name], []) or name
+    return (amount_of(context, group, found, Asked.SUM),)
