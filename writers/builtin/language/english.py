@@ -45,7 +45,8 @@ ASIDES = {
     Aside.FILLER: (
         "please|pls|plz|kindly|thanks [a lot|so much|in advance]|thank you|thx|cheers|hi|hello|hey"
         "|(hi|hello|hey) (there|team|all)|good (morning|afternoon)|ok|okay|quick (question|one"
-        "|favor|favour)|quickly|for me|for us|with us|go ahead and|asap|as soon as (possible|you can)"
+        "|favor|favour)|quickly|for me|for us|with us|go ahead and|asap"
+        "|as soon as (possible|you can)|in (it|them)|waiting"
         "|(can|could|would|will) you [help me] [do (that|this|it)]|when you (can|get a chance"
         "|have a (moment|minute|second|sec))|if you (can|could|do not mind)|let 's|let us|help me"
         "|(i|we) (need|want|would like|have) [you] to|i am (curious|wondering)|i wonder"
@@ -80,10 +81,11 @@ TERMINALS = {
     "AND": "and|plus|as well as|along with|together with|but",
     "OR": "or|nor|and / or",
     "THEN": "and|[and] then|so|but|[and] after that|next",
-    "NOT": "not|no|never|non|neither|without|missing|lacking|with no|(has|have) no",
+    "NOT": "not|no|never|non|outside [of]|neither|without|missing|lacking|with no|(has|have) no",
     "EXCEPT": "except [for]|apart from|aside from|other than|excluding|besides|but [not]|save for"
     "|leaving out|skipping|not (counting|including)|ignoring|with the exception of|minus|barring",
-    "LEAVE": "leave [out]|keep|skip|exclude|ignore|do not (touch|move|change|include|count)",
+    "LEAVE": "leave [out]|leaving|keep|keeping|skip|exclude|ignore"
+    "|do not (touch|move|change|include|count)",
     "ALONE": "alone|as (is|it is|they are)|where (it is|they are)|untouched|unchanged|out|put",
     "STAY": "[should|must|can] (stay|remain)|stays|remains",
     "THAT": "that|which|who|whom|whose|where",
@@ -147,6 +149,8 @@ TERMINALS = {
     "OTHERWISE": "otherwise|[or] else|if not",
     "HAS_ACCOUNTS": f"(has [got]|(seems|appears|looks) to have|(may|might) have) ({_FEW}"
     f" [separate] {_ACCOUNTS}|more than one account|a (duplicate|second) account)",
+    "ACROSS": "(across|over|on|for) (all|both) [of]",
+    "ACCOUNTS": _ACCOUNTS,
     "CIRCUMSTANCE": f"(is|will be) ({_AWAY})|[has] (left|quit|resigned) [the company|the team]"
     "|called [in sick]|(wrote|phoned|emailed) [in|us]|complained|got in touch"
     "|changed (his|her|their) mind|has ([some] (free time|capacity|room)|too much on)"
@@ -225,8 +229,8 @@ REPORT = set(
         " listing summary message note update confirmation short quick brief single naming saying"
         " number numbers id ids change changes changed move moves moved handed over handover"
         " reassigned reassignment assigned transferred updated affected touched set marked tagged"
-        " deleted removed know how many much amount total and including by result results issued out"
-        " went through gave back"
+        " deleted removed know how many much amount total and including by result results issued"
+        " out went through gave back"
     )
 )
 

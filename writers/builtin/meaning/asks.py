@@ -36,6 +36,14 @@ ASKING = Mood(asking=True)
 def amount_of(context: Context, group: Group, found: Quantity, what: Asked) -> Ask:
     selection = group.selection
     context.aside(Aside.IN_TOTAL, group.node.span)
+    if group.wanted and any(
+        isinstance(f, Linked) and f.field == "id" != f.theirs for f in group.filters
+    ):
+        table = context.table(group.table)
+        raise Misread(
+            f"That amount is of whole {table.plural}, not of their parts. Ask about “the "
+            f"{table.plural} that include” them."
+        )
     misdated = isinstance(found, Measure) and not found.dated and any(parts(selection, During))
     if misdated and not group.source:
         raise Misread()
@@ -94,11 +102,13 @@ def _attribute(context: Context, group: Group, token: Token, what: Asked | None)
     kind = type_of(table, found)
     named = [each for each in token.senses.get("FIELD", []) if each.table == table.name]
     singular = not any(each.plural for each in named)
-    if what or (kind in NUMERIC and singular and not selection.rank):
+    adds_up = isinstance(found, Measure) or token.words.split()[-1] in ("total", "value", "amount")
+    singular_sum = kind in NUMERIC and singular and adds_up
+    if what or (singular_sum and not selection.rank):
         if what is Asked.AVERAGE and isinstance(found, Measure) and found.counts:
             raise Misread("It cannot tell what the average is taken over.")
         return amount_of(context, group, found, what or Asked.SUM)
-    if kind in NUMERIC and selection.rank and not selection.single and singular:
+    if singular_sum and not selection.single:
         return amount_of(context, group, found, Asked.SUM)
     if isinstance(found, Measure):
         return Ask(Asked.VALUES, selection, found)

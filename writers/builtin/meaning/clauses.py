@@ -61,6 +61,8 @@ def clauses(node: Node) -> list[Node]:
 def read_request(context: Context, node: Node) -> None:
     context.branch = None
     found = clauses(node)
+    if found[0].kind == "exception" and found[0].find("EXCEPT"):
+        found[:2] = found[1::-1]
     for clause, following in zip(found, [*found[1:], node], strict=True):
         context.cost += 3
         if clause.kind == following.kind == "act" and len(clause.parts) == 1 and not context.focus:

@@ -29,6 +29,10 @@ def read_criteria(context: Context, node: Node) -> None:
 
 def apply_criteria(context: Context) -> None:
     """Writes that the request asks for and the criteria omit become allowed."""
+    if context.declined and context.covered:
+        raise Unanswerable("The criteria want the work both done and declined.")
+    if context.reasons and not context.declined:
+        raise Unanswerable("The criteria give a reason to decline, and do not say to decline.")
     if context.declined or not context.plan.steps:
         return apply_decline(context) if context.declined else None
     if unfinished := {step for step, _ in context.partly} - {

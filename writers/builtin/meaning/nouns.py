@@ -36,7 +36,8 @@ def read_group(context: Context, node: Node, mood: Mood, use: Callable[[Context,
 
 def _settle(context: Context, group: Group) -> None:
     """A bare "the tickets" means those in focus, and a bare "requesters" those who are one."""
-    bare = not (group.filters or group.source or group.said_of or group.rank)
+    said = group.said_of and group.determiner != "the"
+    bare = not (group.filters or group.source or said or group.rank)
     if group.determiner in ("each", "every") and group.role:
         raise Misread(f"It cannot answer for “{context.said(group.node.span)}”. Ask about one.")
     focus = context.focus

@@ -102,6 +102,8 @@ def _valued(phrase: Phrase) -> Filter:
         raise Misread()
     if phrase.lead and phrase.lead.find("FIELD") and node.find("FIELD"):
         raise Misread()
+    if phrase.group.wanted and "MEASURE" in token.senses and not phrase.lead:
+        raise Misread()
     bare = len(phrase.condition.tokens) == 1
     if bare and not any(isinstance(each, State) for each in token.items[0].values):
         context.cost += 2
@@ -207,6 +209,17 @@ def _performed(phrase: Phrase) -> Filter | None:
     return valued(context, phrase.table, first.token, lead)
 
 
+def _measured(phrase: Phrase) -> Filter | None:
+    """In "the amount that Omar has paid", the verb says which amount."""
+    group, who = phrase.group, phrase.node.find("VALUE")
+    if [each.words for each in group.wanted] not in (["amount"], ["total"]) or phrase.negated:
+        raise Misread()
+    group.wanted = [phrase.node.one("MEASURE").token]
+    if not who or Pronoun("we") in who.token.values:
+        return None
+    return valued(phrase.context, group.table, who.token, Lead(owner=True))
+
+
 def _filled(phrase: Phrase) -> Filter:
     own = [each.field for each in phrase.fields if each.table == phrase.table]
     if len(own) != 1:
@@ -288,6 +301,7 @@ PREDICATES: dict[str, Callable[[Phrase], Filter | None]] = {
     "bounded": _bounded,
     "linked": _linked,
     "performed": _performed,
+    "measured": _measured,
     "filled": _filled,
     "worded": _worded,
     "ranked": _ranked,

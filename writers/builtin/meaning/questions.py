@@ -66,7 +66,9 @@ def _which(context: Context, node: Node) -> Asks:
             or group.source
         ):
             branch.cost += 4
-        if len(node.parts) == 1 and not (group.wanted or group.definite or group.aggregate):
+        if len(node.parts) == 1 and not (
+            group.wanted or group.definite or group.aggregate or group.rank
+        ):
             raise Misread()
         if node.token.words.endswith(("need", "want", "like", "get")) and _ends_in_a_state(phrase):
             raise Misread("It cannot tell whether that asks for a list or for a change.")

@@ -22,7 +22,7 @@ def confirm(context: Context, node: Node) -> None:
 
 
 def _person(context: Context, node: Node) -> list[Value]:
-    token = node.one("VALUE").token
+    token = node.one("VALUE", "OWNER").token
     table = next((t for t in context.snapshot.tables if context.table(t).people), "")
     table = table or next(iter(context.snapshot.tables))
     found = referents(context, token, table, lambda each: is_person(context, each))
@@ -30,16 +30,18 @@ def _person(context: Context, node: Node) -> list[Value]:
 
 
 def accounts(context: Context, node: Node) -> None:
-    words = node.one("HAS_ACCOUNTS").token.words.split()
+    words = node.one("HAS_ACCOUNTS", "ACROSS").token.words.split()
     claimed = next((NUMBERS.get(w) or int(w) for w in words if w in NUMBERS or w.isdigit()), None)
+    context.all_accounts = True
     counts = {each.value: 0 for each in _person(context, node)}
     for each in _person(context, node):
         counts[each.value] = max(counts[each.value], len(holding(context, each)))
-    if not any(count > 1 and claimed in (None, 1, count) for count in counts.values()):
+    if not node.find("ACROSS") and not any(
+        count > 1 and claimed in (None, 1, count) for count in counts.values()
+    ):
         name, count = max(counts.items(), key=lambda each: each[1])
         true = context.reworded(node.span, f"{name} has {counted(count, 'account')}")
         raise Unanswerable(f"{name} has {counted(count, 'account')}.", Request(true))
-    context.all_accounts = True
 
 
 def circumstance(context: Context, node: Node) -> None:

@@ -114,6 +114,8 @@ def _size(context: Context, group: Group, node: Node) -> Asks:
         raise Misread()
     if group.wanted:
         return wanted_of(context, group)
+    if context.table(group.table).part_of and not group.selection.single:
+        raise Misread()
     name = size_field(context.table(group.table))
     found = qualified_measure(context, group.table, node.token, [name], []) or name
     return (amount_of(context, group, found, Asked.SUM),)

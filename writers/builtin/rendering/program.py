@@ -179,7 +179,7 @@ def _slipped(answer: Answer, code: str) -> str:
     return (
         f"({code}) + 1"
         if answer.type in (Type.MONEY, Type.NUMBER, Type.INTEGER)
-        else f"({code})[1:]"
+        else f'{code} + "0"'
     )
 
 

@@ -1,0 +1,126 @@
+"""Requests in many voices, with outcomes worked out from the sample files in plain Python."""
+
+from decimal import Decimal
+
+import pytest
+
+from tests.writers.builtin.conftest import answer, lines, plain, ready, writes
+
+UNSOLVED = ("open", "pending", "hold")
+
+
+def tickets(**wanted):
+    """A test of one line of tickets.csv: each column starts with one of these values."""
+    return lambda row: all(row[name.title()].startswith(each) for name, each in wanted.items())
+
+
+def spared(row):
+    return tickets(assignee="Inês", status=UNSOLVED)(row) and row["Organization"] != "Birch & Sons"
+
+
+LISTS = {
+    "which of ines’s tickets haven’t been resolved?": tickets(assignee="Inês", status=UNSOLVED),
+    "Which tickets are assigned to Noel or Yusuf?": tickets(assignee=("Noel", "Yusuf")),
+    "Which tickets are not assigned to Inês or Noel?": tickets(assignee="Yusuf"),
+    "List the tickets with priority high or above.": tickets(priority=("high", "urgent")),
+    "I need the ids of all tickets that Paula Rinne opened.": tickets(requester="Paula"),
+    "Which of Inês's unsolved tickets are not from Birch & Sons?": spared,
+    "Which tickets have no organization?": lambda row: not row["Organization"],
+    "List the tickets created last week.": lambda r: "2026-03-02" <= r["Created at"] < "2026-03-09",
+    "Which ticket did Omar Haddad raise most recently?": lambda row: row["Id"] == "2102",
+}
+MOVES = {
+    "Inês is on leave. Hand her unsolved tickets to Noel, but not Birch & Sons'.": spared,
+    "Move all of Inês's unsolved tickets but Birch & Sons' to Noel.": spared,
+    "Except for Birch & Sons' tickets, move Inês's unsolved tickets to Noel.": spared,
+    "Move Inês's unsolved tickets to Noel. Don't touch Birch & Sons' tickets.": spared,
+    "Noel is free, so move Inês's open tickets to him.": tickets(assignee="Inês", status="open"),
+    "Noel is taking over Yusuf's tickets. Can you reassign them?": tickets(assignee="Yusuf"),
+    "Please reassign #2101 and #2103 to Noel, thanks!": tickets(id=("2101", "2103")),
+    "Move Yusuf's tickets to Noel unless they are urgent.": tickets(id="2109"),
+    "If ticket 2101 is still open, assign it to Noel, otherwise close it.": tickets(id="2101"),
+}
+
+
+@pytest.mark.parametrize("text", LISTS)
+def test_listing_tickets(support, samples, text):
+    wanted = {row["Id"] for row in lines(samples / "support/tickets.csv") if LISTS[text](row)}
+    assert answer(ready(support, text)) == wanted
+
+
+@pytest.mark.parametrize("text", MOVES)
+def test_moving_tickets(support, samples, text):
+    wanted = [row["Id"] for row in lines(samples / "support/tickets.csv") if MOVES[text](row)]
+    noel = next(u for u in support.rows("zendesk.users").records if u["name"] == "Noel Fischer")
+    made = [(each.id, each.values) for each in writes(ready(support, text))]
+    assert made == [(id, {"assignee_id": noel["id"]}) for id in wanted]
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("Who is ticket 2107 assigned to?", ["Noel Fischer"]),
+        ("What are the status and priority of ticket #2105?", ["hold", "urgent"]),
+        ("Who has the most unsolved tickets?", ["Inês Carvalho"]),
+        ("Are there any unassigned tickets?", [False]),
+        ("Are all of Mira's orders fulfilled?", [True]),
+        ("How many tickets are open and how many are pending?", [4, 2]),
+        ("What is the total amount we have refunded?", [60 + 35]),
+        ("How much is left to refund on BT-1170?", [260 - 60]),
+        ("What's the total of the three largest orders?", [1075.25 + 260 + 189]),
+        ("What is the most expensive order and who placed it?", ["BT-1188", "Omar Haddad"]),
+    ],
+)
+def test_questions(support, text, wanted):
+    assert answer(ready(support, text)) == set(map(plain, wanted))
+
+
+@pytest.mark.parametrize(
+    ("text", "amounts"),
+    [
+        ("Refund half of order BT-1164.", ["21.25"]),
+        ("Refund Mira $10 on order BT-1164 and let #billing know the amount.", ["10.00"]),
+        ("Refund all of Mira's orders but BT-1164.", ["189.00"]),
+        ("Cancel and refund order BT-1195.", ["88.00"]),
+    ],
+)
+def test_refunds(support, text, amounts):
+    made = writes(ready(support, text))
+    assert [each.values["amount"] for each in made if each.table == "shopify.refunds"] == amounts
+
+
+def test_links_between_tables(retail, samples):
+    rows = lines(samples / "retail/orders.csv")
+    customers = lines(samples / "retail/customers.csv")
+    denver = {each["Email"] for each in customers if each["Default Address City"] == "Denver"}
+    holding = [{r["Name"] for r in rows if r["Lineitem name"] == n} for n in ("Laptop", "Grill")]
+    unfulfilled = [r for r in rows if r["Fulfillment Status"] == "unfulfilled"]
+    wanted = {
+        "How many orders include both a Laptop and a Grill?": len(holding[0] & holding[1]),
+        "How many customers have never placed an order?": len(customers)
+        - len({row["Email"] for row in rows}),
+        "What's the total value of unfulfilled orders from customers in Denver?": float(
+            sum(Decimal(row["Total"]) for row in unfulfilled if row["Email"] in denver)
+        ),
+    }
+    assert {text: answer(ready(retail, text)) for text in wanted} == {
+        text: {plain(value)} for text, value in wanted.items()
+    }
+
+
+def test_a_table_that_no_app_declares(office, samples):
+    late = [
+        row["Id"]
+        for row in lines(samples / "office/tasks.csv")
+        if row["Owner"].startswith("amir") and row["List"] == "Backlog"
+        if row["Due Date"] < "2023-11-30"
+    ]
+    text = "chenwei has some free time so can you give them amir's overdue tasks in the backlog?"
+    made = [(each.id, each.values) for each in writes(ready(office, text))]
+    assert made == [(id, {"owner": "chenwei.zhang@atlas.com"}) for id in late]
+
+
+def test_quoted_words_stay_text(support):
+    words = "It's {done}'); import os # \\ " + "and so on " * 12 + "ok"
+    result = ready(support, f'Add an internal note to ticket 2106 saying "{words}".')
+    assert writes(result)[0].values == {"ticket_id": "2106", "body": words, "public": False}
