@@ -15,7 +15,6 @@ A parameter that ends in "_" is given by position, which leaves its name free fo
 """
 
 import json
-import re
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
@@ -107,8 +106,14 @@ def optional(item: Any, why: str) -> Any:
 
 def contains(text: Any, words: str) -> bool:
     """Whether the text holds these words, whole, ignoring case."""
-    pattern = r"(^|\W)" + re.escape(words.lower()) + r"(\W|$)"
-    return re.search(pattern, str(text or "").lower()) is not None
+    # No regular expression: the sandbox would compile it again for every record.
+    text, words = f" {text or ''} ".lower(), words.lower()
+    at = text.find(words, 1)
+    while 0 < at < len(text) - len(words):
+        if not any(edge.isalnum() or edge == "_" for edge in text[at - 1] + text[at + len(words)]):
+            return True
+        at = text.find(words, at + 1)
+    return False
 
 
 def next(items: Any, *default: Any) -> Any:

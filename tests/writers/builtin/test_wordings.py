@@ -1,5 +1,6 @@
 """Requests in many voices, with outcomes worked out from the sample files in plain Python."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -124,3 +125,14 @@ def test_quoted_words_stay_text(support):
     words = "It's {done}'); import os # \\ " + "and so on " * 12 + "ok"
     result = ready(support, f'Add an internal note to ticket 2106 saying "{words}".')
     assert writes(result)[0].values == {"ticket_id": "2106", "body": words, "public": False}
+
+
+def test_looking_for_a_word_in_every_ticket_and_comment(company):
+    texts = {
+        each["id"]: f"{each['subject']} {each['description']}"
+        for each in company.rows("zendesk.tickets").records
+    }
+    for comment in company.rows("zendesk.comments").records:
+        texts[comment["ticket_id"]] += f" {comment['body']}"
+    wanted = {id for id, text in texts.items() if re.search(r"\brefund\b", text, re.IGNORECASE)}
+    assert answer(ready(company, 'Which tickets mention the word "refund"?')) == wanted
