@@ -22,6 +22,7 @@ from writers.loop import Failed, Ready, Rejected
         ("How many tickets does each agent have?", ""),
         ("Don't move Inês's tickets to Noel.", ""),
         ("Refund Mira's wool hat.", ""),
+        ("Refund the 2 largest orders except BT-1188.", ""),
     ],
 )
 def test_what_it_cannot_read_fails(support, text, said):

@@ -143,7 +143,7 @@ TERMINALS = {
     "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get"
     "|pull up|look up|go through",
     "HALF": "half",
-    "IF": "if|provided [that]|as long as|in case",
+    "IF": "[but] [only] if|provided [that]|as long as|in case",
     "UNLESS": "unless|except (if|when|where)",
     "IF_SO": "if so|if yes|if (it|there|he|she) (is|does|has)|if (they|there) (are|do|have)",
     "OTHERWISE": "otherwise|[or] else|if not",

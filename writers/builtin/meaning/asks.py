@@ -61,6 +61,12 @@ def list_of(context: Context, group: Group) -> Asks:
     found = records(context, group)
     if group.rank and not group.rank.by:
         raise Misread()
+    table = context.table(found.table)
+    if table.part_of and cited_field(table) == "id":
+        # Nobody knows a refund or a comment by its id.
+        if not found.single or not any(field.type in NUMERIC for field in table.fields):
+            raise Misread(f"It cannot tell what is asked of the {table.plural}. Name the field.")
+        return (Ask(Asked.VALUES, found, size_field(table)),)
     return (cited(context, found),)
 
 

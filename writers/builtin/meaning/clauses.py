@@ -7,7 +7,7 @@ from dataclasses import replace
 from world.changes import Action
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning import commands, verbs
-from writers.builtin.meaning.conditions import add_conditions
+from writers.builtin.meaning.conditions import add_conditions, check_exception_to_ranking
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.creating import create
 from writers.builtin.meaning.facts import read_fact
@@ -149,6 +149,8 @@ def _exception(context: Context, node: Node) -> None:
         raise Misread()
     if node.find("EXCEPT") and node.token.words == "but":
         raise Misread()
+    if focus.rank and not focus.single:
+        check_exception_to_ranking(node)
     context.cost -= 2
     if phrase := node.find("group", "named"):
         found = read_group(context, phrase, Mood(nested=True, like=focus.table), _among(focus))

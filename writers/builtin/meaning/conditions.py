@@ -43,6 +43,8 @@ def add_conditions(context: Context, group: Group, nodes: list[Node], mood: Mood
         elif run.closed and not join and "EXCEPT" not in glue:
             raise Misread()
         run.excepting = "EXCEPT" in glue or bool(run.excepting and join and len(glue) == 1)
+        if run.excepting and group.rank and group.number:
+            check_exception_to_ranking(node)
         _add(context, group, node, run, join)
         if node.parts[-1].kind == "ranked" and run.into is group.said_of:
             group.filters += group.said_of
@@ -54,13 +56,19 @@ def add_conditions(context: Context, group: Group, nodes: list[Node], mood: Mood
         raise Misread()
 
 
+def check_exception_to_ranking(node: Node) -> None:
+    """ "The two largest except BT-1188" may be one order, or two others."""
+    if any(each.literal for token in node.tokens for each in token.items):
+        raise Misread("It cannot tell whether the exception comes before the ranking or after it.")
+
+
 def _check_glue(node: Node, glue: list[str], run: _Run) -> None:
     joins = sum(kind in ("AND", "OR") for kind in glue)
     if joins > 1 or (joins and glue[0] not in ("AND", "OR")):
         raise Misread()
     if glue.count("NOT") + glue.count("EXCEPT") > 1 and "THAT" not in glue:
         raise Misread()
-    if joins and not run.previous and node.parts[-1].kind != "same" and not run.into:
+    if joins and not run.previous and node.parts[-1].kind != "same":
         raise Misread()
     if node.token.words == "but" and "NOT" not in glue:
         # "All but #2101" is an exception, and "paid but unfulfilled" is not.

@@ -42,7 +42,11 @@ def _settle(context: Context, group: Group) -> None:
         raise Misread(f"It cannot answer for “{context.said(group.node.span)}”. Ask about one.")
     focus = context.focus
     of_some = group.source or any(isinstance(f, Is) and f.field == "id" for f in group.filters)
-    if len(group.wanted) == 1 and "NOUN" in group.wanted[0].senses and not of_some:
+    if (
+        len(group.wanted) == 1
+        and {"NOUN", "FIELD"} <= group.wanted[0].senses.keys()
+        and not of_some
+    ):
         raise Misread()
     if (
         bare

@@ -34,6 +34,9 @@ from writers.builtin.plan import (
 
 def read_question(context: Context, node: Node) -> Asks:
     asks = QUESTIONS[node.kind](context, node)
+    table = context.table(asks[0].of.table)
+    if table.people and asks[0].what is not Asked.ANY and not (asks[0].of.single or context.people):
+        context.note(f"each {table.noun}", "Two accounts of one name are counted apart")
     if asks[0].what is not Asked.NONE:
         context.focus = asks[0].of
     return asks
