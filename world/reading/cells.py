@@ -137,7 +137,7 @@ def _reader(field: Field, layout: Layout) -> tuple[Callable[[str], Json], str, s
     """What reads one value or returns None, and the refusal's words for that."""
     if field.type is Type.CHOICE and field.choices:
         words = {**layout.spellings.get(field.name, {}), **{each: each for each in field.choices}}
-        key = fold if field.learned else squash
+        key = fold if field.learned or field.picklist else squash
         choices = {key(word): choice for word, choice in words.items()}
         what = f"is not {'an' if field.title[0] in 'aeiou' else 'a'} {field.title}"
         return lambda text: choices.get(key(text)), what, f"Use {listed(field.choices, 'or')}."

@@ -19,6 +19,10 @@ csv.field_size_limit(MOST_BYTES)
 
 
 def read_delimited(name: str, text: str) -> Grid:
+    return grid_of(name, delimited_lines(name, text))
+
+
+def delimited_lines(name: str, text: str) -> Iterator[Line]:
     text = _unfenced(text)
     if declared := _DECLARED.match(text):
         text = text[declared.end() :]
@@ -28,7 +32,7 @@ def read_delimited(name: str, text: str) -> Grid:
         separator = max(_SEPARATORS, key=lambda each: _regularity(text[: 2**17], each))
     if text.count("\n") > MOST_ROWS:
         deque(filled_lines(name, _lines(name, text, separator)), 0)  # refuse before holding any
-    return grid_of(name, _lines(name, text, separator))
+    return _lines(name, text, separator)
 
 
 def _unfenced(text: str) -> str:

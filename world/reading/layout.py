@@ -9,8 +9,9 @@ from world import apps, catalog
 from world.reading.grid import Grid
 from world.reading.staged import Staged
 from world.reading.staging import Staging
-from world.reading.upload import Upload
+from world.reading.upload import Imported, Upload
 from world.schema import Table
+from world.snapshot import Snapshot
 from world.values import Record
 
 
@@ -25,10 +26,15 @@ class Layout:
     """By field, the vendor's other words for its choices."""
     tidy: Mapping[str, Callable[[str], str]] = field(default_factory=dict)
     """By field, what to do to a cell before it is read."""
+    joins: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """By field, two headers whose cells are one value, as a date and a time of day are."""
     parts: Table | None = None
     """A file may have a row for each of these, as an order has for each of its line items."""
     makes: Mapping[str, Record] = field(default_factory=dict)
-    """By link, the values of a record that is made because this link names it."""
+    """By link, the values of a record that is made because this link names it.
+
+    People, and records whose names are unique, are made even if their link is not here.
+    """
     shares: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By link, the fields of a row that also describe the linked record."""
     fallbacks: Mapping[str, str] = field(default_factory=dict)
@@ -41,8 +47,10 @@ class Layout:
 @dataclass(frozen=True)
 class Exports:
     layouts: tuple[Layout, ...] = ()
-    open: Callable[[Upload], Sequence[Grid] | None] | None = None
+    open: Callable[[Upload, Snapshot], Sequence[Grid] | None] | None = None
     """Reads a format of the app's own, or returns None for a file that is not in it."""
+    load: Callable[[Upload, Snapshot], Imported] | None = None
+    """Does the whole import, for an app whose files are not tables of its records."""
 
     def layout(self, table: Table) -> Layout:
         return next((each for each in self.layouts if each.table.name == table.name), Layout(table))

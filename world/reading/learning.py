@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from itertools import pairwise
 
-from world.reading.cells import Cells, squash
+from world.reading.cells import NOTHING, Cells, squash
 from world.reading.grid import quoted
 from world.reading.inference import choices_of, field_name, infer
 from world.reading.layout import Layout
 from world.reading.matching import LEFT_OUT, Target
 from world.schema import Field, Table, Type
 from world.snapshot import Snapshot
+from world.values import fold
 
 _MOST_CHOICES = 50
 _WIDER = {
@@ -53,6 +54,8 @@ class Learner:
             if target := self.targets.get(name):
                 if target.kept:
                     self._learn(at, target.table, target.field.name)
+                elif target.field.picklist and not target.via:
+                    self._learn_choices(at, target.field)
             elif self.parts and self._is_of_parts(at, name, matched, self.parts):
                 new = field_name(name.rpartition(".")[2] or header, self.fields[self.parts.name])
                 self._learn(at, self.parts, new)
@@ -81,6 +84,16 @@ class Learner:
             cell.strip() and cell != above and key in (last, "")
             for (last, above), (key, cell) in rows
         )
+
+    def _learn_choices(self, at: int, field: Field) -> None:
+        """A file that shares no choice with a picklist replaces those that no record holds."""
+        seen = choices_of([t for t in self.cells.texts(at).values() if t.lower() not in NOTHING])
+        known = {fold(choice): choice for choice in field.choices}
+        if seen and known.keys().isdisjoint(map(fold, seen)):
+            held = self.snapshot.rows(self.table.name).index(field.name)
+            known = {key: choice for key, choice in known.items() if key in held}
+        choices = (*known.values(), *(choice for choice in seen if fold(choice) not in known))
+        self.fields[self.table.name][field.name] = replace(field, choices=choices)
 
     def _learn(self, at: int, table: Table, name: str) -> None:
         if name in table.by_name and table.by_name[name].link:

@@ -42,6 +42,7 @@ class _Linker:
         self.staged = staging[link.link]
         self.table = self.staged.table
         self.usual = exports.layout(plan.table).makes.get(link.name, {})
+        self.makes = can_make(self.table) or link.name in exports.layout(plan.table).makes
         self.tidy = exports.layout(self.table).tidy.get(self.table.label, str)
         self.column = plan.sources.get(link.name)
         header = "" if self.column is None else plan.grid.headers[self.column]
@@ -108,14 +109,14 @@ class _Linker:
         record = self._known(values, row)
         if record is None:
             name = values.get(table.label) or values.get(table.unique) or values["id"]
-            if not can_make(table):
+            if not self.makes:
                 fix = f"Add the {table.plural} first, or correct it."
                 what = f"there is no {table.noun} {quoted(name)}."
                 raise self.plan.grid.refusal(row, self.column, what, fix)
             return str(self.staged.add({**self.usual, **values, table.label: name})["id"])
         fillable = values if self.staged.is_new(record["id"]) else (table.label, table.unique)
         news = {n: values[n] for n in fillable if n in values and not record[n]}
-        if table.label in values and can_make(table) and is_nameless(table, record):
+        if table.label in values and self.makes and is_nameless(table, record):
             news[table.label] = values[table.label]
         if table.unique in news and self.staged.find(table.unique, news[table.unique]):
             del news[table.unique]

@@ -43,14 +43,15 @@ class Target:
 
 def targets_of(table: Table, layout: Layout, tables: Mapping[str, Table]) -> dict[str, Target]:
     found = [Target(field.name, field, table) for field in table.fields]
-    if table.people:
+    if table.people or NAME_PARTS[0] in layout.headers.values():
         found += [
             Target(name, Field(name), table) for name in NAME_PARTS if name not in table.by_name
         ]
     for link in table.fields:
-        if link.link and not link.many and (linked := tables[link.link]).unique:
+        linked = tables[link.link] if link.link and not link.many else None
+        if linked and (linked.unique or link.name in layout.makes):
             stem = link.name.removesuffix("_id")
-            for name in dict.fromkeys((linked.label, linked.unique)):
+            for name in dict.fromkeys((linked.label, linked.unique or linked.label)):
                 found.append(Target(f"{stem}.{name}", linked.by_name[name], linked, link.name))
     if parts := layout.parts:
         fields = (f for f in tables[parts.name].fields if f.name not in ("id", parts.part_of))

@@ -1,7 +1,7 @@
 """What each column of a file becomes, and the values that it holds."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from world.custom import is_custom
 from world.reading.cells import Cells, squash
@@ -51,7 +51,9 @@ class Plan:
 def plan_for(
     grid: Grid, upload: Upload, snapshot: Snapshot, table: Table, exports: Exports
 ) -> Plan:
-    layout, cells = exports.layout(table), Cells(grid, upload)
+    layout = exports.layout(table)
+    grid = _joined(grid, layout.joins)
+    cells = Cells(grid, upload)
     known = {name: rows.table for name, rows in snapshot.tables.items()}
     targets = targets_of(table, layout, known)
     asked = asked_for(grid, upload.mapping, targets, is_custom(table))
@@ -67,6 +69,19 @@ def plan_for(
     plan = Plan(grid, tables, targets, sources, values)
     grid.warnings.extend(_lookalikes(plan))
     return plan
+
+
+def _joined(grid: Grid, joins: Mapping[str, tuple[str, str]]) -> Grid:
+    for name, pair in joins.items():
+        known = list(map(squash, grid.headers))
+        if set(map(squash, pair)) <= set(known):
+            first, second = (known.index(squash(header)) for header in pair)
+            headers, columns = list(grid.headers), list(grid.columns)
+            halves = zip(columns[first], columns[second], strict=True)
+            headers[first], columns[first] = name, [" ".join(each).strip() for each in halves]
+            del headers[second], columns[second]
+            grid = replace(grid, headers=headers, columns=columns)
+    return grid
 
 
 def _lookalikes(plan: Plan) -> Iterator[str]:

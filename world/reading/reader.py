@@ -7,7 +7,7 @@ from world import catalog
 from world.custom import is_custom
 from world.reading import dates, numbers
 from world.reading.choosing import choose_app, choose_table, is_shipped
-from world.reading.formats import open_grids
+from world.reading.formats import open_grids, opening
 from world.reading.grid import Grid, quoted, unreadable
 from world.reading.layout import Exports, exports_of
 from world.reading.links import link_rows
@@ -30,7 +30,10 @@ def read(snapshot: Snapshot, upload: Upload) -> Imported:
     _check_options(upload)
     upload = replace(upload, name=storable(upload.name), app=choose_app(snapshot, upload.app))
     exports = exports_of(upload.app) if is_shipped(snapshot, upload.app) else Exports()
-    *others, main = open_grids(upload, exports)
+    if exports.load:
+        with opening(upload):
+            return exports.load(upload, snapshot)
+    *others, main = open_grids(upload, exports, snapshot)
     made, warnings = Counter[str](), list[str]()
     for grid in others:
         other = _read_grid(snapshot, replace(upload, mapping={}), grid, exports)

@@ -1,9 +1,10 @@
-"""One sheet of an XLSX workbook."""
+"""The sheets of an XLSX workbook."""
 
 import io
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime, time, timedelta
 from decimal import Decimal
 from zipfile import ZipFile
@@ -20,19 +21,34 @@ _UNCOMPUTED = re.compile(rb'<c (?![^>]*t="str")[^>]*><f[^<]*</f>(?:<v ?/>|<v></v
 
 def read_workbook(upload: Upload) -> Grid:
     """The sheet that is named after the table, or else the first with anything in it."""
+    with sheets_of(upload) as (sheets, notes):
+        named = [title for title in sheets if squash(title) == squash(upload.table or "")]
+        title = next(iter(named or sheets), "")
+        grid = grid_of(upload.name, sheets.get(title, ()))
+    if len(sheets) > 1:
+        others = listed(quoted(each) for each in sheets if each != title)
+        grid.warnings.append(f"Only the sheet {quoted(title)} was read, not {others}.")
+    grid.warnings.extend(notes)
+    return grid
+
+
+@contextmanager
+def sheets_of(upload: Upload) -> Iterator[tuple[dict[str, Iterator[Line]], list[str]]]:
+    """By title, the lines of each visible, filled sheet, to read in the block; and warnings."""
     from openpyxl import load_workbook
 
     name, archive = upload.name, unzip(upload.name, upload.content)
     if "xl/workbook.xml" not in archive.namelist():
         fix = "Unpack it and add its files one by one, or save the sheet as XLSX or CSV."
         raise unreadable(name, "is an archive, and not a workbook or an export of this app", fix)
+    advice = "Open the workbook in a spreadsheet and save it, to compute them."
+    uncomputed = [f"Formulas with no saved result were read as empty. {advice}"]
     try:
         with warnings.catch_warnings(action="ignore"):  # of styles, which are not read
             book = load_workbook(io.BytesIO(upload.content), read_only=True, data_only=True)
             sheets = [s for s in book.worksheets if s.sheet_state == "visible" and _has_cells(s)]
-            named = [s for s in sheets if squash(s.title) == squash(upload.table or "")]
-            sheet = next(iter(named or sheets), None)
-            grid = grid_of(name, _lines(sheet) if sheet else ())
+            lines = {sheet.title: _lines(sheet) for sheet in sheets}
+            yield lines, uncomputed * _has_uncomputed_formulas(archive)
     except (
         ArithmeticError,
         LookupError,
@@ -43,13 +59,6 @@ def read_workbook(upload: Upload) -> Grid:
         ValueError,
     ):
         raise unreadable(name, "is a damaged workbook", "Save it again, or as CSV.") from None
-    if sheet and len(sheets) > 1:
-        others = listed(quoted(each.title) for each in sheets if each is not sheet)
-        grid.warnings.append(f"Only the sheet {quoted(sheet.title)} was read, not {others}.")
-    if _has_uncomputed_formulas(archive):
-        advice = "Open the workbook in a spreadsheet and save it, to compute them."
-        grid.warnings.append(f"Formulas with no saved result were read as empty. {advice}")
-    return grid
 
 
 def _has_cells(sheet: Json) -> bool:

@@ -7,13 +7,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.world.apps.office import OFFICE
 from tests.world.small import NOW, SMALL, Agent
+from world.calls import CallLog
 from world.catalog import extend, shipped
 from world.rows import Rows
 from world.snapshot import Snapshot
 from world.tool import Verb
 
-TOOLS = [tool for app in SMALL.apps for tool in shipped()[app].tools]
+ALL = extend(SMALL, *OFFICE.tables.values())
+TOOLS = [tool for app in shipped().values() for tool in app.tools]
+PLAIN = list({(tool.verb, tool.table): tool for tool in reversed(TOOLS)}.values())
+ON_RANGES = (
+    "sheets_get_values",
+    "sheets_update_values",
+    "sheets_append_values",
+    "sheets_clear_values",
+)
 every_tool = pytest.mark.parametrize("tool", TOOLS, ids=lambda tool: tool.name)
 
 
@@ -25,7 +35,7 @@ def bare(table, record):
 
 BARE = extend(
     Snapshot(NOW),
-    *(Rows(r.table, [bare(r.table, each) for each in r.records]) for r in SMALL.tables.values()),
+    *(Rows(r.table, [bare(r.table, each) for each in r.records]) for r in ALL.tables.values()),
 )
 JUNK = st.sampled_from(
     [
@@ -52,13 +62,15 @@ WORDS = ["x", "2026-03-02", "a@b.example", "5", "-who", "created:2026-03-02", "t
 
 
 def plausible(tool, name, schema):
-    field = SMALL.table(tool.table).by_name.get(name)
+    field = ALL.table(tool.table).by_name.get(name)
     if name in ("id", "cursor") or (field and field.link):
         table = (field and field.link) or tool.table
-        return st.sampled_from([*SMALL.rows(table).positions, "0"])
+        return st.sampled_from([*ALL.rows(table).positions, "0"])
     if field and field.choices:
         return st.sampled_from(field.choices)
-    kind = schema.get("anyOf", [schema])[0]["type"]
+    if name in ("spreadsheet_id", "range", "values"):
+        return st.sampled_from(["s1", "A1", "Retail!B:C", [["a", 1], []]])
+    kind = str(schema.get("anyOf", [schema])[0]["type"])
     return st.sampled_from(
         {"integer": [1, 2], "boolean": [True, False], "array": [["a"], []]}.get(kind, WORDS)
     )
@@ -77,13 +89,15 @@ def arguments_for(tool):
 def test_no_arguments_crash_a_tool_even_on_bare_records(tool):
     @given(arguments_for(tool))
     def answers(arguments):
-        for snapshot in (SMALL, BARE):
-            call = Agent(snapshot).log.call(tool.name, arguments)
+        for snapshot in (ALL, BARE):
+            call = CallLog(snapshot, [tool.app]).call(tool.name, arguments)
             json.dumps(call.result, allow_nan=False, ensure_ascii=False).encode()
             if call.failed:
                 assert all(call.result["error"][part] for part in ("code", "message", "fix"))
-            elif tool.verb not in (Verb.LIST, Verb.SEARCH):
-                assert list(call.result) == list(snapshot.table(tool.table).by_name)
+            elif tool.verb not in (Verb.LIST, Verb.SEARCH) and tool.name not in ON_RANGES:
+                assert list(call.result)[: len(snapshot.table(tool.table).fields)] == list(
+                    snapshot.table(tool.table).by_name
+                )
             assert not call.writes or (tool.verb.writes and not call.failed)
 
     answers()
@@ -91,22 +105,26 @@ def test_no_arguments_crash_a_tool_even_on_bare_records(tool):
 
 @every_tool
 def test_a_tool_keeps_the_rules_that_generic_code_leans_on(tool):
-    fields, names = set(SMALL.table(tool.table).by_name), set(tool.parameters)
+    fields, names = set(ALL.table(tool.table).by_name), set(tool.parameters)
     paging = {"cursor", "limit"}
     assert re.fullmatch(r"[A-Za-z0-9_-]{1,64}", tool.name)
     assert tool.description
+    if tool.verb in (Verb.LIST, Verb.SEARCH):
+        assert paging <= names
+    if tool not in PLAIN:
+        return
     if tool.verb is Verb.LIST:
-        assert paging <= names <= fields | paging | {"created_at_min", "created_at_max"}
+        assert {re.sub("_m(in|ax)$", "", name) for name in names - paging} <= fields
     elif tool.verb is Verb.SEARCH:
-        assert names == paging | {"query"}
+        assert tool.schema["required"] == ["query"]
     else:
-        assert names <= fields
+        assert set(tool.schema.get("required", ())) <= fields
         assert ("id" in names) == (tool.verb is not Verb.CREATE)
 
 
-@pytest.mark.parametrize("table", SMALL.tables)
+@pytest.mark.parametrize("table", ALL.tables)
 def test_a_tables_first_list_tool_gives_all_of_it_and_filters_by_every_link(table):
     tool = next(tool for tool in TOOLS if (tool.verb, tool.table) == (Verb.LIST, table))
-    items = Agent().do(tool.name)["items"]
-    assert sorted(items, key=lambda item: item["id"]) == SMALL.rows(table).records
-    assert {field.name for field in SMALL.table(table).fields if field.link} <= set(tool.parameters)
+    items = Agent(ALL).do(tool.name)["items"]
+    assert sorted(items, key=lambda item: item["id"]) == ALL.rows(table).records
+    assert {field.name for field in ALL.table(table).fields if field.link} <= set(tool.parameters)

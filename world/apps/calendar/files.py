@@ -1,7 +1,8 @@
-"""Calendars as files: lists of events."""
+"""Calendars as files: ICS, and lists of events."""
 
 from datetime import datetime, timedelta
 
+from world.apps.calendar.ics import open_ics
 from world.apps.calendar.tables import EVENTS
 from world.apps.calendar.times import is_all_day
 from world.reading.layout import Exports, Layout
@@ -55,14 +56,18 @@ EXPORTS = Exports(
                 "Event": "summary",
                 "Event name": "summary",
                 "Starts": "start",
+                "Start date": "start",
                 "Start dateTime": "start",
                 "Ends": "end",
+                "End date": "end",
                 "End dateTime": "end",
                 "All day event": "all_day",
                 "Invitees": "attendees",
                 "Participant email": "attendees",
             },
+            joins={"start": ("Start date", "Start time"), "end": ("End date", "End time")},
             settle=_settle,
         ),
-    )
+    ),
+    open_ics,
 )

@@ -1,6 +1,7 @@
-"""Mailboxes as files: lists of messages."""
+"""Mailboxes as files: mbox, and lists of messages."""
 
 from world.apps.gmail.labels import FLAGS, SYSTEM
+from world.apps.gmail.mbox import open_mbox
 from world.apps.gmail.tables import LABELS, MESSAGES
 from world.reading.layout import Exports, Layout
 from world.reading.staged import Staged
@@ -57,5 +58,6 @@ EXPORTS = Exports(
             spellings={"folder": {"outbox": "sent", "archived": "archive", "junk": "spam"}},
             settle=_settle,
         ),
-    )
+    ),
+    open_mbox,
 )

@@ -20,7 +20,7 @@ STAGES = {
 
 
 def _picklist(name: str, *choices: str, words: tuple[str, ...] = ()) -> Field:
-    return Field(name, Type.CHOICE, words, picklist=True)
+    return Field(name, Type.CHOICE, words, choices, picklist=True)
 
 
 def _object(

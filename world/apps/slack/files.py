@@ -15,6 +15,7 @@ from world.reading.limits import unzip
 from world.reading.staged import Staged
 from world.reading.text import decode
 from world.reading.upload import Upload
+from world.snapshot import Snapshot
 from world.values import Json, Record, counted
 
 _TS = re.compile(r"[0-9]{9,10}\.[0-9]{6}")
@@ -31,7 +32,7 @@ def _ts(messages: Staged, message: Record) -> str:
     return id
 
 
-def _open_export(upload: Upload) -> list[Grid] | None:
+def _open_export(upload: Upload, _: Snapshot) -> list[Grid] | None:
     """users.json, channels.json, and a folder for each channel with a file for each day."""
     if not upload.content.startswith(ZIP):
         return None

@@ -1,0 +1,137 @@
+"""Reads an ICS file. A repeating event is expanded for a year either side of the clock."""
+
+import hashlib
+import re
+import warnings
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+
+from world.apps.calendar.tables import EVENTS
+from world.reading.cells import ADDRESS
+from world.reading.documents import grid_of_records
+from world.reading.formats import ZIP
+from world.reading.grid import Grid, quoted, unreadable
+from world.reading.limits import unzip
+from world.reading.text import decode
+from world.reading.upload import Upload
+from world.snapshot import Snapshot
+from world.values import Json, Record, counted, stamp
+
+WINDOW = timedelta(days=366)
+
+_BEGINNING = re.compile(rb"(?i)(\xef\xbb\xbf)?\s*BEGIN:VCALENDAR")
+_RESPONSES = {"DECLINED": "declined", "TENTATIVE": "tentative", "NEEDS-ACTION": "needsAction"}
+
+
+def open_ics(upload: Upload, snapshot: Snapshot) -> list[Grid] | None:
+    if not (sources := _sources(upload)):
+        return None
+    # Lines are folded by bytes, so a fold may fall inside a character.
+    text, notes = decode(upload.name, re.sub(rb"\r?\n[ \t]", b"", b"\n".join(sources)))
+    series = set[str]()
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of zones that were found by their cities
+            found = list(_occurrences(upload.name, text, snapshot, series))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        what = f"is not a calendar that can be read ({quoted(str(error))})"
+        raise unreadable(upload.name, what, "Correct it, or export it again.") from None
+    if not found:
+        raise unreadable(upload.name, "has no events", "Check the file, and the project's clock.")
+    events = sorted({e["id"]: e for e in found}.values(), key=lambda event: event["start"])
+    grid = grid_of_records(upload.name, events, table=EVENTS.name)
+    grid.warnings.extend(notes)
+    if series:
+        first, last = (each.date() for each in _window(snapshot))
+        grid.warnings.append(
+            f"Expanded from {first} to {last}: {counted(len(series), 'repeating event')}."
+        )
+    return [grid]
+
+
+def _sources(upload: Upload) -> list[bytes]:
+    """Google Calendar exports a zip, with a file for each calendar."""
+    if upload.content.startswith(ZIP):
+        archive = unzip(upload.name, upload.content)
+        return [archive.read(n) for n in sorted(archive.namelist()) if n.lower().endswith(".ics")]
+    is_ics = _BEGINNING.match(upload.content) or upload.name.lower().endswith(".ics")
+    return [upload.content] if is_ics else []
+
+
+def _window(snapshot: Snapshot) -> tuple[datetime, datetime]:
+    now = datetime.fromisoformat(snapshot.now)
+    return now - WINDOW, now + WINDOW
+
+
+def _occurrences(name: str, text: str, snapshot: Snapshot, series: set[str]) -> Iterator[Record]:
+    """Notes the id of each repeating event in `series`."""
+    import icalendar
+    import recurring_ical_events
+
+    for calendar in icalendar.Calendar.from_ical(text.lstrip(), multiple=True):
+        events: list[Json] = calendar.walk("VEVENT")
+        for event in events:
+            _check(name, event)
+            event.setdefault("UID", hashlib.sha256(event.to_ical()).hexdigest()[:26])
+        repeating = {str(e["UID"]) for e in events if "RRULE" in e or "RDATE" in e}
+        series |= repeating
+        years = [event["DTSTART"].dt.year for event in events] or [2000]
+        ever = date(max(min(years) - 1, 2), 1, 1), date(min(max(years) + 1, 9998), 12, 31)
+        others = [each for each in calendar.subcomponents if each.name != "VEVENT"]
+        for repeats, between in ((False, ever), (True, _window(snapshot))):
+            chosen = [event for event in events if (str(event["UID"]) in repeating) == repeats]
+            calendar.subcomponents = others + chosen
+            for event in recurring_ical_events.of(calendar).between(*between):
+                if str(event.get("STATUS")).upper() != "CANCELLED":
+                    yield _record(event, repeats, snapshot.my_address)
+
+
+def _check(name: str, event: Json) -> None:
+    which = f"has an event, {quoted(str(event.get('SUMMARY', '')))},"
+    timing = ("DTSTART", "DTEND", "DURATION", "RRULE", "RDATE", "EXDATE", "RECURRENCE-ID")
+    broken = [field for field, _ in event.errors if field in timing]
+    if broken or "DTSTART" not in event:
+        what = f"{which} with no {[*broken, 'DTSTART'][0]} that can be read"
+        raise unreadable(name, what, "Correct it, or remove the event.")
+    for moment in (event[field] for field in ("DTSTART", "DTEND") if field in event):
+        if (zone := moment.params.get("TZID")) and getattr(moment.dt, "tzinfo", True) is None:
+            what = f"{which} in the unknown time zone {quoted(zone)}"
+            raise unreadable(name, what, "Give one such as Europe/Paris.")
+    for rule in _each(event, "RRULE"):
+        finer = any(len(rule.get(part, ())) > 1 for part in ("BYHOUR", "BYMINUTE", "BYSECOND"))
+        if finer or set(rule.get("FREQ", ())) & {"HOURLY", "MINUTELY", "SECONDLY"}:
+            raise unreadable(name, f"{which} that repeats more than daily", "Remove the event.")
+
+
+def _record(event: Json, repeats: bool, me: str) -> Record:
+    id = str(event["UID"]).removesuffix("@google.com")
+    people = {_address(each): each.params for each in _each(event, "ATTENDEE")}
+    organizer = _address(event.get("ORGANIZER", ""))
+    guests = (
+        it for it, params in people.items() if params.get("CUTYPE") not in ("ROOM", "RESOURCE")
+    )
+    start, due = _time(event.start), _time(event.get("RECURRENCE-ID", event["DTSTART"]).dt)
+    return {
+        "id": f"{id}_{re.sub('[-:]', '', due)}" if repeats or due != start else id,
+        **{name: str(event.get(name, "")) for name in ("summary", "location", "description")},
+        "start": start,
+        "end": _time(event.end),
+        "attendees": list(filter(None, [*guests, organizer])),
+        "organizer": organizer,
+        "response": _RESPONSES.get(people.get(me, {}).get("PARTSTAT") if me else "", "accepted"),
+        "busy": str(event.get("TRANSP")).upper() != "TRANSPARENT",
+        "series_id": id if repeats else None,
+    }
+
+
+def _each(event: Json, name: str) -> list[Json]:
+    held = event.get(name, [])
+    return held if isinstance(held, list) else [held]
+
+
+def _address(uri: Json) -> str:
+    address = str(uri).lower().removeprefix("mailto:")
+    return address if ADDRESS.fullmatch(address) else ""
+
+
+def _time(moment: date) -> str:
+    return stamp(moment if isinstance(moment, datetime) else datetime.combine(moment, time()))
