@@ -1,10 +1,13 @@
 """Every form works without script, and a refusal keeps what was typed."""
 
+import html
 import io
+import re
 import zipfile
 
 import pytest
 
+from scenarios import demo
 from tests.deployment import Deployment
 from tests.pages.forms import Visitor, job_of, text_of
 from tests.webapp.desk import HANDOVER, ORDERS_HEADER, SPEND, UNSOLVED, stocked
@@ -64,6 +67,29 @@ def test_a_poll_gets_nothing_until_there_is_news_and_stops_when_done(server, aut
     assert "Done: 1 ready" in text_of(news)
     assert "hx-trigger" not in news.text
     assert author.get(f"{address}?running=0", headers=HTMX).status_code == 204
+
+
+def test_the_form_for_suggestions_starts_their_job(server, author):
+    address = f"/projects/{server.project(scenario='demo')}/suggest"
+    asked = {"suggest": "2", "focus": "refunds promised but never processed"}
+    refused = author.send(address, asked | {"suggest": "11"})
+    assert refused.status_code == 422
+    assert asked["focus"] in text_of(refused)
+    sent = author.send(address, asked)
+    assert "Suggest 2 tests" in text_of(sent)
+    assert len(server.follow(job_of(sent))) == 2
+
+
+def test_the_rewording_of_an_edit_goes_to_the_same_test(server, author):
+    project = server.project(scenario="demo")
+    test = server.test(project, demo.REQUESTS[0])
+    sent = author.send(f"/projects/{project}/tests/{test}/wording", {"text": demo.REQUESTS[2]})
+    server.follow(job_of(sent))
+    page = author.get(sent.url).text
+    action = re.search(r'action="([^"]+)" class="rewording"', page)[1]
+    fields = re.findall(r'type="hidden" name="(\w+)" value="([^"]*)"', page)
+    server.follow(job_of(author.send(action, {name: html.unescape(v) for name, v in fields})))
+    assert "NG-4851" in server.review(project, test)["prompt"]
 
 
 def test_a_second_recheck_is_refused_beside_the_progress_of_the_first():
