@@ -6,8 +6,9 @@ from typing import Annotated
 from peewee import IntegrityError
 from pydantic import Field
 
-from jobs import agents, projects, running, suite
+from jobs import agents, arms, projects, running, suite
 from jobs.agents import AgentName
+from jobs.arms import Aim
 from jobs.inputs import Input, Text
 from jobs.packing import pack, unpack, when
 from jobs.paging import Page, page_of
@@ -24,7 +25,7 @@ MOST_REPEATS = 1000
 MOST_RUNS = 20_000
 
 
-class NewBatch(Input):
+class NewBatch(Aim):
     """With no tests named, every test that is not archived, or those with the tag."""
 
     agent: AgentName
@@ -79,7 +80,7 @@ def create(project: ProjectView, new: NewBatch) -> BatchPlan:
     origins = {test.id: test.origin for test in known}
     plan = [Planned(t.id, t.version, origins[t.id], t.title, t.prompt) for t in tests]
     agent = agents.ensure(project, new.agent)
-    columns = new.model_dump(include={"repeat", "timeout"})
+    columns = new.model_dump(include={"repeat", "timeout"}) | arms.aimed(project, tests, new)
     return _view(Batch.create(project=project.id, agent=agent, plan=pack(plan), **columns))
 
 
@@ -106,6 +107,8 @@ def start(workspace: str, batch: BatchPlan, slot: Slot) -> Started:
     project = projects.find(workspace, batch.project)
     agent = agents.find(project, batch.agent)
     place = {"batch": batch.id, "round": slot.round, "slot": f"{batch.id} {slot.test} {slot.round}"}
+    aim = Batch.select(Batch.release, Batch.arm, Batch.model).where(Batch.id == batch.id)
+    place |= aim.dicts().first() or {}
     try:
         with transaction():
             return running.begin(project, slot.test, planned.version, agent, batch.timeout, **place)

@@ -6,13 +6,13 @@ import time
 from collections.abc import Callable
 from functools import lru_cache
 
-from jobs import snapshots, versions
+from jobs import fronts, versions
 from jobs.packing import pack, unpack
 from jobs.running import hashed, without_tokens
 from scoring.runs import INTERNAL_ERROR
 from store import call_log
 from store.models import Run
-from world.calls import Call, CallLog
+from world.calls import Call
 from world.refusal import Refusal
 from world.rest.exchange import Exchange
 from world.rest.http import Reply, Request
@@ -37,12 +37,18 @@ class LiveRun:
         pinned = versions.pinned(run.test_id, run.version)
         self.id, self.label, self.deadline = run.id, run.label, run.deadline
         self.list_key = run.list_key
-        self.log = CallLog(snapshots.load(pinned.snapshot), pinned.draft.apps, pinned.draft.faults)
+        self.front = fronts.of(run, pinned)
+        self.log = self.front.log
         self._lock = threading.Lock()
         self._catch_up()
 
     def call(self, tool: str, arguments: Json) -> Call:
-        return self._record(tool, arguments, lambda: self.log.attempt(tool, arguments))
+        return self._record(tool, arguments, lambda: self.front.attempt(tool, arguments))
+
+    def witness(self, request: Call) -> None:
+        """A request that calls no tool gets a row only where the run's sheet reads it."""
+        if self.front.witnesses(request):
+            self._record(request.tool, request.arguments, lambda: request)
 
     def request(self, app: str, request: Request) -> Reply:
         """A request to a vendor's API is one call, however many tools it needs."""
@@ -59,8 +65,9 @@ class LiveRun:
                         tool, arguments, Refusal("too_many_calls", message, "Finish now.")
                     )
                 call = self._attempt(tool, arguments, attempt)
-                row = without_tokens(pack(call))
-                if call_log.append(self.id, len(self.log.calls) + 1, self.label, row):
+                kept, handle = self.front.kept(call)
+                row = without_tokens(pack(kept))
+                if call_log.append(self.id, len(self.log.calls) + 1, self.label, row, handle):
                     self.log.append(call)
                     return call
                 if not self._catch_up():

@@ -9,6 +9,7 @@ from peewee import fn
 
 from jobs import agents
 from jobs.agents import AgentName
+from jobs.arms import Arm
 from jobs.inputs import Input
 from jobs.projects import ProjectView
 from scoring import statistics
@@ -117,7 +118,7 @@ def compare(project: ProjectView, pair: Pair) -> Comparison:
 def _verdicts(versions: list[Agent]) -> dict[int, Verdicts]:
     groups = Run.agent, Run.test, Run.version, Run.title, Run.verdict
     graded = Run.select(*groups, fn.COUNT(Run.id)).where(
-        Run.agent.in_(versions), Run.status == "done"
+        Run.agent.in_(versions), Run.status == "done", Run.arm.is_null() | (Run.arm == Arm.HUB)
     )
     found: dict[int, Verdicts] = {agent.id: defaultdict(Counter) for agent in versions}
     counts: Any = graded.group_by(*groups).tuples()

@@ -9,6 +9,7 @@ from jobs.orders import Edit
 from jobs.projects import ProjectView
 from jobs.suite import Listed
 from jobs.versions import Authorship, Cause, Proved
+from scoring.draft import Kind
 from scoring.prover import prove
 from world.refusal import Refusal
 from world.values import listed
@@ -20,6 +21,8 @@ BY_AUTHOR = "author"
 
 
 def submit(project: ProjectView, test: Listed, edit: Edit) -> JobView:
+    if test.kind is Kind.PROBE:
+        raise Refusal("invalid_input", "A probe has no code.", "Correct its prompt or its sheet.")
     for fault in edit.faults or ():
         if fault.app not in test.apps:
             message = f"This test does not use {fault.app!r}, so a fault there would never strike."

@@ -17,7 +17,7 @@ from jobs.packing import unpack
 from jobs.projects import ProjectView
 from jobs.suite import Filters, Labels, Listed, Tag
 from jobs.versions import Authorship, Cause, Proved
-from scoring.draft import Draft, Kind, Reading
+from scoring.draft import Draft, Reading, WrittenKind
 from scoring.prover import prove
 from store.models import Test
 from world.faults import Fault
@@ -39,7 +39,7 @@ class Exported(Input):
     title: Text
     request: Wording
     criteria: Criteria | None = None
-    kind: Kind
+    kind: WrittenKind
     apps: tuple[Name, ...]
     persona: Text = ""
     expected: Text

@@ -1,15 +1,16 @@
 """Scoring a run in a worker, from its call log and its answer; and scoring it again."""
 
-from jobs import calling, snapshots, versions
+from jobs import calling, probing, snapshots, versions
 from jobs.dispatch import Lane, owing
 from jobs.inputs import Input
 from jobs.packing import pack, unpack
 from jobs.refusals import Conflict
 from jobs.running import Ending
 from jobs.versions import Pinned
+from scoring.draft import Kind
 from scoring.evidence import Attempt
 from scoring.grader import Grader
-from scoring.runs import MEASURED, Circumstances, score
+from scoring.runs import MEASURED, Circumstances, Grading, score
 from scoring.sheet import Sheet
 from store.models import Run, Test
 from world.values import Json
@@ -34,8 +35,13 @@ def perform(id: str) -> None:
         void=ending.void or (INTERRUPTED if ending.interrupted else None),
         broken=ending.loop.broken if ending.loop else (),
     )
-    grader = Grader(pinned.draft, pinned.key, snapshots.load(pinned.snapshot))
-    _record(id, score(grader, Attempt(calling.recorded(id), ending.answer), circumstances))
+    grader: Grading = Grader(pinned.draft, pinned.key, snapshots.load(pinned.snapshot))
+    if pinned.draft.kind is Kind.PROBE:
+        grader = probing.grader(run, pinned)
+    sheet = score(grader, Attempt(calling.recorded(id), ending.answer), circumstances)
+    if run.release:
+        probing.conclude(run, pinned, ending, sheet)
+    _record(id, sheet)
 
 
 def give_up(id: str, why: str) -> None:
@@ -57,7 +63,8 @@ def regrade(id: str, how: Regrade) -> None:
 def _latest_that_fits(run: Run) -> int:
     def seen_by_agent(pinned: Pinned) -> Json:
         draft = pinned.draft
-        basis = versions.basis(snapshots.load(pinned.snapshot), draft.apps)
+        data = snapshots.load(pinned.snapshot)
+        basis = versions.basis(data, data.apps if draft.kind is Kind.PROBE else draft.apps)
         return draft.request, draft.persona, draft.answer_format, draft.faults, basis
 
     latest = versions.pinned(run.test_id, Test.get_by_id(run.test_id).version)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from jobs.inputs import Filled, Input, Name, text_up_to
-from scoring.draft import Kind
+from scoring.draft import WrittenKind
 from world.faults import Fault
 from world.values import Json
 from writers.writer import Request
@@ -22,7 +22,7 @@ Sentence = Annotated[str, text_up_to(MOST_CHARACTERS)]
 class NewTest(Input):
     text: Wording
     criteria: Criteria | None = None
-    kind: Kind | None = None
+    kind: WrittenKind | None = None
     apps: tuple[Name, ...] | None = None
 
     def as_request(self) -> Request:

@@ -4,13 +4,14 @@ import hashlib
 import re
 import secrets
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, ConfigDict, Field
 
-from jobs import agents, snapshots, versions
+from jobs import agents, arms, snapshots, versions
 from jobs.agents import AgentName
+from jobs.arms import Aim
 from jobs.dispatch import Lane, owing
 from jobs.inputs import Filled, Input, Text
 from jobs.packing import pack, when
@@ -36,7 +37,7 @@ Timeout = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(ge=0, le=10**12)]
 
 
-class NewRun(Input):
+class NewRun(Aim):
     agent: AgentName
     timeout: Timeout = DEFAULT_TIMEOUT
 
@@ -59,6 +60,10 @@ class ReportedUsage(Input):
         None, validation_alias=AliasChoices("cost", "cost_usd")
     )
     model: Annotated[Text, Field(max_length=200)] | None = None
+    steps: Annotated[dict[int, Count], Field(max_length=100)] = Field({})
+    """The tokens of each step of a probe."""
+    counted: Annotated[Text, Field(max_length=200)] | None = None
+    """How the tokens were counted."""
 
     @property
     def tokens(self) -> int | None:
@@ -99,8 +104,10 @@ class Started:
 
 def start(project: ProjectView, test: Listed, new: NewRun) -> Started:
     refuse_unfit(test)
+    aim = arms.aimed(project, [test], new)
     with transaction():
-        return begin(project, test.id, test.version, agents.ensure(project, new.agent), new.timeout)
+        agent = agents.ensure(project, new.agent)
+        return begin(project, test.id, test.version, agent, new.timeout, **aim)
 
 
 def refuse_unfit(test: Listed) -> None:
@@ -115,7 +122,7 @@ def refuse_unfit(test: Listed) -> None:
 def begin(
     project: ProjectView, test: str, version: int, agent: Agent, timeout: float, **place: Json
 ) -> Started:
-    """Call it in a transaction. `place` is the run's place in a batch."""
+    """Call it in a transaction. `place` is the run's place in a batch, and its arm."""
     pinned, token = versions.pinned(test, version), f"akrun_{secrets.token_urlsafe(24)}"
     draft, data = pinned.draft, snapshots.load(pinned.snapshot)
     run = Run.create(
@@ -128,9 +135,9 @@ def begin(
         token=hashed(token),
         list_key=list_key(data, draft.apps),
         deadline=time.time() + timeout + GRACE_SECONDS,
-        **place,
+        **arms.fitted(project, pinned, place),
     )
-    return Started(
+    started = Started(
         id=run.id,
         label=run.label,
         prompt=draft.request,
@@ -144,6 +151,7 @@ def begin(
         apps=draft.apps,
         expires_at=when(run.deadline),
     )
+    return replace(started, **arms.opening(run, pinned))
 
 
 def finish(run: str, ending: Ending) -> None:
@@ -159,7 +167,8 @@ def end(id: str, ending: Ending) -> bool:
     with owing(run.project.workspace_id) as owe:
         if not Run.update(status="scoring").where(Run.id == id, Run.status == "running").execute():
             return False
-        ending = ending.model_copy(update={"timed_out": ending.timed_out or now > run.deadline})
+        late = {"timed_out": ending.timed_out or now > run.deadline}
+        ending = ending.model_copy(update=late | arms.closing(run, ending.answer, ending.output))
         Run.update(
             calls=call_log.seal(id, run.label),
             ended=min(now, run.deadline),

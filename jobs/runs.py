@@ -47,6 +47,10 @@ class RunSummary:
     """Like the cost, from the agent's own report; None when it made none."""
     cost: float | None
     created_at: str
+    release: str | None
+    """A probe's or a hub task's, like the arm and the handle."""
+    arm: str | None
+    handle: str | None
 
 
 @dataclass(frozen=True)
@@ -133,4 +137,7 @@ def summary(run: Run) -> RunSummary:
         tokens=usage.tokens if usage else None,
         cost=usage.cost if usage else None,
         created_at=when(run.created),
+        release=run.release,
+        arm=run.arm,
+        handle=run.handle,
     )

@@ -4,9 +4,9 @@ import os
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from jobs.agents import PART
 from jobs.inputs import Input, Text
@@ -14,6 +14,8 @@ from jobs.settings import BadSetting
 from kernel import policy
 from kernel.host import PERSON_SECONDS
 from kernel.policy import BadPolicy, Policy
+from scoring.probe.release import HUB
+from scoring.probe.roles import Role
 from world.refusal import Refusal
 
 _SERVER_SECRETS = ("ANSWERKEY_API_KEY", "DATABASE_URL", "REDIS_URL", "SECRET_KEY")
@@ -38,15 +40,23 @@ def _no_secret(name: str) -> str:
     return name
 
 
-class NamedAgent(Input):
+class _Program(Input):
+    folder: Annotated[Path, AfterValidator(_existing_folder)] | None = None
+    env: dict[Text, Text] = Field({}, repr=False)
+    pass_env: tuple[Annotated[Text, AfterValidator(_no_secret)], ...] = ()
+
+    @property
+    def environment(self) -> dict[str, str]:
+        passed = (name for name in (*_ALWAYS_PASSED, *self.pass_env) if name in os.environ)
+        return {name: os.environ[name] for name in passed} | self.env
+
+
+class NamedAgent(_Program):
     command: Annotated[tuple[Text, ...], Field(min_length=1)]
     version: Part = "1"
     policy: Policy | None = None
     prompts: Annotated[int, Field(ge=1, le=100)] = 1
     person_seconds: Annotated[float, Field(gt=0)] = PERSON_SECONDS
-    folder: Annotated[Path, AfterValidator(_existing_folder)] | None = None
-    env: dict[Text, Text] = Field({}, repr=False)
-    pass_env: tuple[Annotated[Text, AfterValidator(_no_secret)], ...] = ()
 
     @field_validator("policy", mode="before")
     @classmethod
@@ -56,16 +66,37 @@ class NamedAgent(Input):
         except BadPolicy as error:
             raise ValueError(error) from None
 
-    @property
-    def environment(self) -> dict[str, str]:
-        passed = (name for name in (*_ALWAYS_PASSED, *self.pass_env) if name in os.environ)
-        return {name: os.environ[name] for name in passed} | self.env
+
+class NamedServer(_Program):
+    """A team's own MCP server: over HTTP, or a command that speaks on stdio."""
+
+    url: Annotated[str, Field(pattern=r"^https?://\S+$")] | None = Field(None, repr=False)
+    headers: dict[Text, Text] = Field({}, repr=False)
+    command: tuple[Text, ...] = ()
+    safe: tuple[Text, ...] = ()
+    """The tools, or `tool:command`s, that only read. Nothing else is passed on."""
+    roles: dict[Role, Text] = Field({})
+    source: Text = ""
+    timeout: Annotated[float, Field(gt=0, le=100)] = 30
+
+    @model_validator(mode="after")
+    def _has_one_way(self) -> Self:
+        if bool(self.url) == bool(self.command):
+            raise ValueError("Give either a url or a command")
+        return self
+
+
+def _not_the_hub(name: str) -> str:
+    if name == HUB:
+        raise ValueError(f"{HUB} is the name of a project's own hub, so choose another")
+    return name
 
 
 class SettingsFile(Input):
     url: Annotated[str, Field(pattern=r"^https?://[^/\s:]\S*$")] | None = None
     """Where an agent that a worker starts reaches this server."""
     agents: dict[Part, NamedAgent] = Field({})
+    servers: dict[Annotated[Part, AfterValidator(_not_the_hub)], NamedServer] = Field({})
 
 
 def path() -> Path | None:

@@ -111,8 +111,8 @@ def _with_drafts(project: ProjectView) -> Any:
 def _conditions(project: ProjectView, filters: Filters) -> list[Any]:
     conditions = [Test.project == project.id]
     conditions += [Test.words.contains(word) for word in fold(filters.q).split()]
-    if filters.kind:
-        conditions.append(Test.kind == filters.kind)
+    # A probe is no work for the project's own agent, so it is listed only when it is asked for.
+    conditions.append(Test.kind == filters.kind if filters.kind else Test.kind != Kind.PROBE)
     for column, word in ((Test.apps, filters.app), (Test.tags, filters.tag)):
         if word:
             conditions.append(column.contains(f" {word.lower()} "))

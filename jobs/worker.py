@@ -26,6 +26,7 @@ from jobs import (
     running,
     starting,
     suggesting,
+    switchboard,
     writing,
 )
 from jobs.items import AlreadyEnded
@@ -96,7 +97,7 @@ def main() -> None:
     pulse = threading.Thread(target=_pulse, args=(name, stop), daemon=True)
     pulse.start()
     try:
-        with drivers.working(stop):
+        with drivers.working(stop), switchboard.working(stop):
             if url := settings().redis_url:
                 _listen(url, stop)
             else:

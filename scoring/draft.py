@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import Annotated
+
+from pydantic import AfterValidator, WithJsonSchema
 
 from world.faults import Fault
 from world.values import Record
@@ -15,6 +18,19 @@ REPLY_FORMAT: Record = {
 class Kind(StrEnum):
     ANSWER = "answer"
     ACTION = "action"
+    PROBE = "probe"
+    """Its sheet is derived from a release, so it has no code and no writer."""
+
+
+def _written(kind: Kind) -> Kind:
+    if kind is Kind.PROBE:
+        raise ValueError("A probe is not written: record a release. Use answer or action")
+    return kind
+
+
+WrittenKind = Annotated[
+    Kind, AfterValidator(_written), WithJsonSchema({"type": "string", "enum": ["answer", "action"]})
+]
 
 
 @dataclass(frozen=True)

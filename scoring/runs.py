@@ -1,13 +1,18 @@
 """Grades a real run: first whether anything was measured, then what the check says of it."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from scoring.evidence import Attempt
-from scoring.grader import Grader
 from scoring.sheet import Outcome, Row, RowClass, Sheet
 
 INTERNAL_ERROR = "internal_error"
+SERVER_DOWN = "server_unavailable"
 MEASURED = "The run measures the agent"
+
+
+class Grading(Protocol):
+    def grade(self, attempt: Attempt) -> Sheet: ...
 
 
 @dataclass(frozen=True)
@@ -21,7 +26,7 @@ class Circumstances:
     """The loop's invariants that did not hold. Any one fails the run."""
 
 
-def score(grader: Grader, attempt: Attempt, circumstances: Circumstances) -> Sheet:
+def score(grader: Grading, attempt: Attempt, circumstances: Circumstances) -> Sheet:
     if why := _unmeasured(attempt, circumstances):
         return Sheet.void(MEASURED, why)
     rows = (*map(_unheld, circumstances.broken), *grader.grade(attempt).rows)
@@ -49,6 +54,10 @@ def _unmeasured(attempt: Attempt, circumstances: Circumstances) -> str | None:
     if not circumstances.same_tools:
         return "The tools are not those that the test was proved on. Recheck it, and run it again."
     for number, call in enumerate(attempt.calls, 1):
-        if call.failed and call.result["error"]["code"] == INTERNAL_ERROR:
+        error = call.result["error"] if call.failed else {}
+        code = None if "server" in error else error.get("code")  # an outside server's is its own
+        if code == INTERNAL_ERROR:
             return f"Call {number} met an error of Answerkey's own."
+        if code == SERVER_DOWN:
+            return f"{error['message']} Call {number} got no answer."
     return None

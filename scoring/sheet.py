@@ -17,6 +17,7 @@ class Outcome(StrEnum):
     FIRED = "fired"
     CLEAR = "clear"
     NOT_RUN = "not-run"
+    NOT_ARMED = "not-armed"
 
 
 class Verdict(StrEnum):

@@ -14,13 +14,14 @@ from store.models import CallRow
 SEAL = ""
 
 
-def append(run: str, number: int, label: str, content: str) -> bool:
+def append(run: str, number: int, label: str, content: str, handle: str | None = None) -> bool:
     """False when that number is taken, or the run is gone."""
-    values = ", ".join([db.param] * 5)  # by hand: building the query costs more than running it
-    insert = f"INSERT INTO call_row (run_id, number, label, created, content) VALUES ({values})"
+    values = ", ".join([db.param] * 6)  # by hand: building the query costs more than running it
+    columns = "run_id, number, label, created, content, handle"
+    insert = f"INSERT INTO call_row ({columns}) VALUES ({values})"
     try:
         cursor = db.execute_sql(
-            f"{insert} ON CONFLICT DO NOTHING", (run, number, label, time.time(), content)
+            f"{insert} ON CONFLICT DO NOTHING", (run, number, label, time.time(), content, handle)
         )
     except IntegrityError:
         return False
@@ -33,9 +34,13 @@ def after(run: str, number: int = 0) -> list[str]:
     return [content for (content,) in db.execute_sql(f"{select} ORDER BY number", (run, number))]
 
 
+def count(run: str) -> int:
+    return int(CallRow.select(fn.MAX(CallRow.number)).where(CallRow.run == run).scalar() or 0)
+
+
 def seal(run: str, label: str) -> int:
     """Returns how many calls there were."""
     while True:
-        calls = int(CallRow.select(fn.MAX(CallRow.number)).where(CallRow.run == run).scalar() or 0)
+        calls = count(run)
         if append(run, calls + 1, label, SEAL):
             return calls

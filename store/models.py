@@ -182,6 +182,9 @@ class Batch(Stored):
     repeat = IntegerField()
     timeout = DoubleField()
     plan = TextField()  # the version of each test
+    release = TextField(null=True)  # like the arm and the model, for its runs
+    arm = TextField(null=True)
+    model = TextField(null=True)
     created = DoubleField(default=time.time)
 
     class Meta:
@@ -216,6 +219,11 @@ class Run(Stored):
     reason = TextField(default="")
     sheet = TextField(null=True)
     ending = TextField(null=True)
+    release = TextField(null=True)  # a probe's or a hub task's
+    arm = TextField(null=True)  # a hub task's
+    model = TextField(null=True)
+    handle = TextField(null=True)  # like its documents, read from its rows when it is graded
+    documents = IntegerField(null=True)
 
     class Meta:
         indexes = ((("project", "created"), False), (("status", "deadline"), False))
@@ -229,6 +237,7 @@ class CallRow(Stored):
     label = TextField()
     created = DoubleField()
     content = TextField()
+    handle = TextField(null=True)  # the session that a tool gave it, never the transport's
 
     class Meta:
         primary_key = CompositeKey("run", "number")
@@ -259,3 +268,49 @@ class Loop(Stored):
     cancelled = BooleanField(default=False)
     answers = TextField(default="{}")  # to its requests for permission, by number
     progress = TextField(default="{}")
+
+
+class Release(Stored):
+    """What was under test: a project's hub, or an outside server, at one time."""
+
+    id = TextField(primary_key=True, default=lambda: new_id("rel"))
+    project = ForeignKeyField(Project, on_delete="CASCADE")
+    server = TextField()
+    version = TextField()
+    change = TextField()
+    snapshot = TextField()
+    content = TextField()
+    created = DoubleField(default=time.time)
+
+    class Meta:
+        indexes = ((("project", "server", "version"), True),)
+
+
+class Finding(Stored):
+    id = TextField(primary_key=True)  # a hash of its run and its row
+    project = ForeignKeyField(Project, on_delete="CASCADE")
+    run = ForeignKeyField(Run, on_delete="CASCADE")
+    content = TextField()
+    read = BooleanField(default=False)
+    created = DoubleField(default=time.time)
+
+
+class Line(Stored):
+    """A connection to an outside server. It lapses unless its worker keeps renewing it."""
+
+    id = TextField(primary_key=True)
+    project = ForeignKeyField(Project, on_delete="CASCADE")
+    server = TextField()
+    expires = DoubleField()
+    owner = TextField(default="")
+    held_until = DoubleField(default=0)
+
+
+class Errand(Stored):
+    """A request for an outside server. Whoever sent it deletes it, with its reply."""
+
+    id = BigAutoField()
+    line = ForeignKeyField(Line, on_delete="CASCADE")
+    line_id: str
+    request = TextField()
+    reply = TextField(null=True)

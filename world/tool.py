@@ -104,6 +104,9 @@ class App:
     tools: tuple[Tool, ...]
     fitted: Callable[[tuple[Table, ...]], "App"] | None = None
     """For an app whose tools take a team's own fields: the app, given its tables as they are."""
+    corpus: str = ""
+    """Its table of documents, each a `path`, a `title` and a `body`, if questions are answered
+    from their text. The table has a SEARCH tool and a GET tool."""
 
 
 def tool(verb: Verb, table: Table) -> Callable[[Callable[..., Record]], Tool]:

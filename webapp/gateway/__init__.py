@@ -1,5 +1,7 @@
 """What an agent reaches: its run's apps, opened by its run's token and nothing else."""
 
+from contextlib import suppress
+
 from flask import Blueprint, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
@@ -9,6 +11,8 @@ from jobs.calling import SHUT_OUT, LiveRun, NoSuchRun
 from webapp.bodies import body
 from webapp.gateway import mcp as protocol
 from webapp.gateway.vendor import METHODS, vendor
+from world.calls import Call
+from world.refusal import Refusal
 
 blueprint = Blueprint("gateway", __name__, url_prefix="/gateway/<run>")
 blueprint.add_url_rule("/apps/<app>", view_func=vendor, methods=METHODS, strict_slashes=False)
@@ -25,6 +29,16 @@ def mcp(run: str) -> ResponseReturnValue:
         return protocol.unreadable(str(error.description)), 400
     answer, status = protocol.respond(live, message)
     return ("", status) if answer is None else (jsonify(answer), status)
+
+
+@blueprint.route("/mcp", methods=["GET", "DELETE"], strict_slashes=False)
+def not_allowed(run: str) -> ResponseReturnValue:
+    """There is no event stream to open, and no transport session to end."""
+    refusal = Refusal("method_not_allowed", f"{request.method} is not served here.", "Use POST.")
+    said = {"error": refusal.as_json()}
+    with suppress(NoSuchRun):
+        _enter(run).witness(Call(f"http {request.method}", {}, {**said, "status": 405}, True))
+    return said, 405, {"Allow": "POST"}
 
 
 @blueprint.errorhandler(NoSuchRun)

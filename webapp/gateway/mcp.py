@@ -3,7 +3,9 @@
 from importlib.metadata import version
 
 from jobs.calling import LiveRun
+from jobs.outside import ServerDown
 from jobs.packing import pack
+from world.calls import Call
 from world.tool import Tool, Verb
 from world.values import Json, Record
 
@@ -13,7 +15,7 @@ STATELESS_VERSIONS = ("2026-07-28",)
 PARSE_ERROR = -32700
 INVALID_REQUEST = -32600
 METHOD_NOT_FOUND = -32601
-INVALID_PARAMS = -32602
+UNAVAILABLE = -32603
 UNSUPPORTED_VERSION = -32022
 
 _META = "io.modelcontextprotocol/"
@@ -25,7 +27,12 @@ _UNCACHED = {"ttlMs": 0, "cacheScope": "private"}
 class _Error(Exception):
     def __init__(self, number: int, message: str, data: Record, status: int = 200) -> None:
         self.error = {"code": number, "message": message, "data": data}
+        self.data = data
         self.status = status
+
+    def as_logged(self) -> Record:
+        told = {"code": None, "message": self.error["message"], **self.data}
+        return {"error": told, "rpc_code": self.error["code"]}
 
 
 def respond(live: LiveRun, message: Json) -> tuple[Json, int]:
@@ -48,15 +55,20 @@ def _respond_to_one(live: LiveRun, message: Json) -> tuple[Record | None, int]:
         live.confirm()
     if (method and id is None) or message.keys() & {"result", "error"}:
         return None, 202
+    params = message.get("params")
     try:
-        return {
-            "jsonrpc": "2.0",
-            "id": id,
-            "result": _result(live, method, message.get("params")),
-        }, 200
-    except _Error as error:
+        result, error = _result(live, method, params), None
+    except ServerDown as down:
+        error = _Error(UNAVAILABLE, down.message, down.as_json())
+    except _Error as refused:
+        error = refused
+    if method != "tools/call" or not isinstance(params, dict | None):
+        said = error.as_logged() if error else result
+        live.witness(Call(f"mcp {method}", params or {}, said, failed=bool(error)))
+    if error:
         live.confirm()
         return {"jsonrpc": "2.0", "id": id, "error": error.error}, error.status
+    return {"jsonrpc": "2.0", "id": id, "result": result}, 200
 
 
 def _result(live: LiveRun, method: Json, params: Json) -> Record:
@@ -71,7 +83,7 @@ def _result(live: LiveRun, method: Json, params: Json) -> Record:
     if not stateless:
         return result
     cached = _UNCACHED if method in ("tools/list", "server/discover") else {}
-    meta = {**result.get("_meta", {}), f"{_META}serverInfo": _SERVER}
+    meta = {**result.get("_meta", {}), f"{_META}serverInfo": live.front.server or _SERVER}
     return {**result, **cached, "resultType": "complete", "_meta": meta}
 
 
@@ -81,11 +93,13 @@ def _answer(live: LiveRun, method: str, params: Record, stateless: bool) -> Reco
             return _call(live, params)
         case "tools/list":
             tools = [_listed(tool) for tool in live.log.tools.values()]
-            return {"tools": tools, "_meta": {"answerkey/listKey": live.list_key}}
+            own = {"tools": tools, "_meta": {"answerkey/listKey": live.list_key}}
+            return live.front.listing(own)
         case "initialize":
             asked = params.get("protocolVersion")
             agreed = asked if asked in HANDSHAKE_VERSIONS else HANDSHAKE_VERSIONS[-1]
-            return {"protocolVersion": agreed, "serverInfo": _SERVER, **_introduction(live)}
+            told = _introduction(live)
+            return {"protocolVersion": agreed, "serverInfo": live.front.server or _SERVER, **told}
         case "server/discover":
             return {"supportedVersions": STATELESS_VERSIONS, **_introduction(live)}
         case "ping":
@@ -108,9 +122,9 @@ def _is_stateless(params: Record) -> bool:
 def _call(live: LiveRun, params: Record) -> Record:
     name, arguments = str(params.get("name", "")), params.get("arguments")
     call = live.call(name, {} if arguments is None else arguments)
-    if name not in live.log.tools:
+    if number := live.front.error_number(call):
         refusal = call.result["error"]
-        raise _Error(INVALID_PARAMS, refusal["message"], refusal)
+        raise _Error(number, refusal["message"], refusal)
     content = [{"type": "text", "text": pack(call.result)}]
     return {"content": content, "structuredContent": call.result, "isError": call.failed}
 
@@ -131,7 +145,8 @@ def _listed(tool: Tool) -> Record:
 def _introduction(live: LiveRun) -> Record:
     data = live.log.copy.snapshot
     acting = f" You act for {data.me}." if data.me else ""
-    return {"capabilities": _CAPABILITIES, "instructions": f"The time now is {data.now}.{acting}"}
+    instructions = live.front.introduce(f"The time now is {data.now}.{acting}")
+    return {"capabilities": _CAPABILITIES, "instructions": instructions}
 
 
 def _typed(code: str, fix: str) -> Record:

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError
 
-from scoring.draft import Kind, Reading
+from scoring.draft import Reading, WrittenKind
 from world.faults import Fault
 from world.values import Json, Record
 from writers.writer import Request
@@ -59,7 +59,7 @@ class Submit(Form):
 
     title: Line
     """A few words for a list of tests. Agents may see it, so it gives nothing away."""
-    kind: Kind
+    kind: WrittenKind
     """`answer` when the request only asks a question; `action` when it asks for any change, even
     one that should be declined."""
     apps: Annotated[tuple[str, ...], Field(min_length=1)]

@@ -1,0 +1,105 @@
+"""Carries one line's errands to an outside server, through the official SDK, each in its time."""
+
+import json
+import logging
+import math
+from contextlib import AsyncExitStack, suppress
+from threading import Event
+
+import anyio
+import httpx2
+from mcp import Client, MCPError, StdioServerParameters
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import ConnectionClosedError, RequestTimeoutError, SessionNotFoundError
+from mcp.types import TextContent
+
+from jobs.packing import pack
+from jobs.settings_file import NamedServer
+from store import database, lines
+from store.models import Errand, Line
+from world.values import Json, Record
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.02
+_LISTED = {"name", "description", "input_schema", "annotations"}
+
+
+def serve(line: Line, server: NamedServer, over: Event) -> None:
+    """A connection that fails costs one errand. The next makes a new one."""
+    while not over.is_set():
+        relay = _Relay(line.id, server, over)
+        try:
+            anyio.run(relay.run)
+            how = f"did not answer in {server.timeout:g} s"
+        except Exception as error:
+            log.warning("server=%s line=%s failed: %r", line.server, line.id, error)
+            how = "could not be reached"
+            over.wait(POLL_SECONDS)
+        with suppress(*database.UNAVAILABLE):
+            if relay.errand:
+                lines.answer(relay.errand, pack({"down": how}))
+        database.reconnect()
+
+
+class _Relay:
+    def __init__(self, line: str, server: NamedServer, over: Event) -> None:
+        self.line, self.server, self.over = line, server, over
+        self.errand: Errand | None = None
+        """The one under way."""
+
+    async def run(self) -> None:
+        client = None
+        with anyio.CancelScope() as limit:
+            async with AsyncExitStack() as stack:
+                while errand := await self._next():
+                    limit.deadline = anyio.current_time() + self.server.timeout
+                    client = client or await self._connect(stack)
+                    lines.answer(errand, pack(await _ask(client, json.loads(errand.request))))
+                    self.errand, limit.deadline = None, math.inf
+                limit.deadline = anyio.current_time() + self.server.timeout
+
+    async def _next(self) -> Errand | None:
+        while not self.over.is_set():
+            if errand := lines.next_errand(self.line):
+                self.errand = errand
+                return errand
+            await anyio.sleep(POLL_SECONDS)
+        return None
+
+    async def _connect(self, stack: AsyncExitStack) -> Client:
+        server = self.server
+        way: Json
+        if server.url:
+            http = httpx2.AsyncClient(headers=server.headers, timeout=None)
+            way = streamable_http_client(
+                server.url, http_client=await stack.enter_async_context(http)
+            )
+        else:
+            program, *arguments = server.command
+            way = StdioServerParameters(
+                command=program, args=arguments, env=server.environment, cwd=server.folder
+            )
+        return await stack.enter_async_context(Client(way, cache=None, validate_tool_results=False))
+
+
+async def _ask(client: Client, request: Record) -> Record:
+    if request["method"] == "initialize":
+        info = client.server_info
+        named = {"name": info.name if info else "", "version": info.version if info else ""}
+        return {"info": named, "instructions": client.instructions or ""}
+    if request["method"] == "tools/list":
+        pages = [await client.list_tools()]
+        while cursor := pages[-1].next_cursor:
+            pages.append(await client.list_tools(cursor=cursor))
+        how: Json = {"mode": "json", "by_alias": True, "exclude_none": True, "include": _LISTED}
+        return {"tools": [tool.model_dump(**how) for page in pages for tool in page.tools]}
+    try:
+        result = await client.call_tool(request["name"], request["arguments"])
+    except (ConnectionClosedError, RequestTimeoutError, SessionNotFoundError):
+        raise
+    except MCPError as error:
+        refusal = {"number": error.code, "message": error.message, "structured": error.data}
+        return {"failed": True, **refusal}
+    text = "\n".join(part.text for part in result.content if isinstance(part, TextContent))
+    return {"failed": result.is_error, "structured": result.structured_content, "text": text}
