@@ -16,7 +16,7 @@ from world.snapshot import Snapshot
 from world.tool import Verb
 
 ALL = extend(SMALL, *OFFICE.tables.values())
-TOOLS = [tool for app in shipped().values() for tool in app.tools]
+TOOLS = [tool for app in shipped().values() if not app.corpus for tool in app.tools]
 PLAIN = list({(tool.verb, tool.table): tool for tool in reversed(TOOLS)}.values())
 ON_RANGES = (
     "sheets_get_values",
