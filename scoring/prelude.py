@@ -15,6 +15,7 @@ A parameter that ends in "_" is given by position, which leaves its name free fo
 """
 
 import json
+import re  # noqa: F401 (test code may use it)
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
