@@ -13,7 +13,7 @@ from writers.builtin.effects import targets
 from writers.builtin.language.tokens import Span
 from writers.builtin.plan import Ask, Asked, Plain, Plan, Selection, Share, Step, parts
 from writers.builtin.rendering.program import key_program
-from writers.writer import Unanswerable
+from writers.writer import CannotWrite, Unanswerable
 
 MOST_REMEMBERED = 64
 
@@ -76,7 +76,7 @@ def _run(snapshot: Snapshot, plan: Plan) -> Record:
     return key
 
 
-def _diagnosis(snapshot: Snapshot, plan: Plan, error: CodeError) -> Unanswerable:
+def _diagnosis(snapshot: Snapshot, plan: Plan, error: CodeError) -> Exception:
     """Why a key stopped: the innermost phrase that fits too few records, or too many."""
     for selection in dict.fromkeys(parts(plan, Selection)):
         if not (selection.size or selection.rank):
@@ -104,4 +104,6 @@ def _diagnosis(snapshot: Snapshot, plan: Plan, error: CodeError) -> Unanswerable
             if set(tied) <= set(found):
                 names = listed(Copy(snapshot).cite(table.name, id) for id in tied[:6])
                 return Several(f"There is a tie between {names}.", table.name, tied, selection.span)
-    return Unanswerable(str(error).partition("Error: ")[2] or str(error))
+    if why := str(error).partition("ValueError: ")[2]:
+        return Unanswerable(why)
+    return CannotWrite(f"The built-in writer's key could not be worked out: {error}")

@@ -21,6 +21,8 @@ from writers.loop import Failed, Ready, Rejected
         ("Change the subject of ticket 2101 to something better.", "something better"),
         ("How many tickets does each agent have?", ""),
         ("Don't move Inês's tickets to Noel.", ""),
+        ("Remove ticket 2101 from Inês.", ""),
+        ("Refund order BT-1201 twice.", "“twice”"),
         ("Refund Mira's wool hat.", ""),
         ("Refund the 2 largest orders except BT-1188.", ""),
     ],

@@ -1,6 +1,7 @@
 """Requests in many voices, with outcomes worked out from the sample files in plain Python."""
 
 import re
+from collections import Counter
 from decimal import Decimal
 
 import pytest
@@ -67,6 +68,8 @@ def test_moving_tickets(support, samples, text):
         ("Are all of Mira's orders fulfilled?", [True]),
         ("How many tickets are open and how many are pending?", [4, 2]),
         ("What is the total amount we have refunded?", [60 + 35]),
+        ("What's the total of Mira's orders from February and March?", [42.5 + 189]),
+        ("Which of Mira's orders is the cheapest?", ["BT-1164"]),
         ("How much is left to refund on BT-1170?", [260 - 60]),
         ("What's the total of the three largest orders?", [1075.25 + 260 + 189]),
         ("What is the most expensive order and who placed it?", ["BT-1188", "Omar Haddad"]),
@@ -90,6 +93,11 @@ def test_refunds(support, text, amounts):
     assert [each.values["amount"] for each in made if each.table == "shopify.refunds"] == amounts
 
 
+def test_the_ones_that_a_second_step_speaks_of(support):
+    text = "Move Inês's open tickets to Noel and the pending ones to Yusuf."
+    assert [each.id for each in writes(ready(support, text))] == ["2101", "2103", "2102"]
+
+
 def test_links_between_tables(retail, samples):
     rows = lines(samples / "retail/orders.csv")
     customers = lines(samples / "retail/customers.csv")
@@ -107,6 +115,22 @@ def test_links_between_tables(retail, samples):
     assert {text: answer(ready(retail, text)) for text in wanted} == {
         text: {plain(value)} for text, value in wanted.items()
     }
+
+
+def test_the_commonest_value(retail, samples):
+    sold = Counter()
+    for row in lines(samples / "retail/orders.csv"):
+        sold[row["Lineitem name"]] += int(row["Lineitem quantity"])
+    assert answer(ready(retail, "Which product has sold the most?")) == {max(sold, key=sold.get)}
+
+
+def test_orders_that_a_ticket_cites(company):
+    ticket = next(t for t in company.rows("zendesk.tickets").records if "NG-" in t["subject"])
+    comments = [
+        c for c in company.rows("zendesk.comments").records if c["ticket_id"] == ticket["id"]
+    ]
+    cited = set(re.findall(r"NG-\d+", str([ticket, comments])))
+    assert answer(ready(company, f"Which orders are mentioned in ticket {ticket['id']}?")) == cited
 
 
 def test_a_table_that_no_app_declares(office, samples):

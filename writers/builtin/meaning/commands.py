@@ -205,8 +205,9 @@ def tagging(context: Context, node: Node) -> Step:
 
 def delete(context: Context, node: Node) -> Step:
     def use(branch: Context, group: Group) -> Step:
-        if group.wanted:
-            raise Misread()
+        takes_off = node.token.words == "remove" and any(t.words == "from" for t in node.tokens)
+        if group.wanted or takes_off:
+            raise Misread("It cannot tell what is to be deleted.")
         on = target(branch, group)
         if not tool_for(branch.snapshot, Verb.DELETE, on.table, ["id"]):
             raise Unanswerable(f"No tool lets an agent delete {branch.table(on.table).plural}.")

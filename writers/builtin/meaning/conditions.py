@@ -8,7 +8,7 @@ from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.group import Group, Mood, records
 from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.phrases import PREDICATES, Phrase
-from writers.builtin.plan import Filter, Is, Linked, Not, all_of, any_of, negation
+from writers.builtin.plan import During, Filter, Is, Linked, Not, all_of, any_of, negation
 
 _FINITE = {"has", "have", "had", "include", "includes", "contain", "contains", "has no", "have no"}
 
@@ -102,9 +102,17 @@ def _add(context: Context, group: Group, node: Node, run: _Run, join: str) -> No
         if not run.into or not run.previous:
             raise Misread()
         found = any_of(run.into.pop(), found)
+    elif join and run.into and _are_two_periods(run.into[-1], found):
+        found = any_of(run.into.pop(), found)
     run.into.append(found)
     run.joined = join or run.joined
     run.negated = isinstance(found, Not) or negated
+
+
+def _are_two_periods(*filters: Filter) -> bool:
+    """ "In February and March" means in either; "after March 1 and before March 9" does not."""
+    whole = [f for f in filters if isinstance(f, During) and f.period.first and f.period.last]
+    return len(whole) == len(filters) and whole[0].field == whole[1].field
 
 
 def _same(context: Context, group: Group, node: Node, run: _Run, join: str) -> Filter | None:

@@ -7,7 +7,7 @@ from writers.builtin.language.lexicon import Attribute
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.plan import Filter, Linked, Rank, Selection
+from writers.builtin.plan import During, Filter, Is, Linked, Rank, Selection
 
 UNIVERSAL = ("all", "every", "each", "any", "both")
 
@@ -96,3 +96,10 @@ def records(context: Context, group: Group) -> Selection:
         linked = (Linked("id", found, named[0].name),)
         return Selection(named[0].link, linked, size=1 if found.single else None, span=found.span)
     return found
+
+
+def in_contrast(focus: Selection, said: list[Filter]) -> Selection:
+    """In "how many are open, and how many are pending", the second are not among the first."""
+    fields = {each.field for each in said if isinstance(each, Is | Linked | During)} - {"id"}
+    kept = tuple(each for each in focus.filters if getattr(each, "field", "") not in fields)
+    return replace(focus, filters=kept)

@@ -34,7 +34,7 @@ def referents(
     if literal and not known:
         known += _coded(context, literal.text) if literal.code or literal.quoted else []
     found = [each for each in dict.fromkeys(known) if fits(each)]
-    if not found and literal and not any(each.table == table for each in known):
+    if not found and literal and not _is_another_record(context, table, known):
         found = [_nearest(context, token, literal, context.table(table), fits)]
     if not found:
         raise Misread(f"“{token.text}” says nothing about {context.table(table).plural}.")
@@ -44,6 +44,12 @@ def referents(
     ):
         context.people += ((token, names),)
     return found
+
+
+def _is_another_record(context: Context, table: str, known: list[Named]) -> bool:
+    """A code that exists, but not in this place, is a misreading and not a wrong code."""
+    is_cited = not (context.table(table).people or context.table(table).part_of)
+    return any(each.table == table or not is_cited for each in known)
 
 
 def is_name(context: Context, named: Named) -> bool:

@@ -7,7 +7,7 @@ from typing import TypeVar
 from writers.builtin.language.english import Aside
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread, Option
-from writers.builtin.meaning.group import Group, Mood
+from writers.builtin.meaning.group import Group, Mood, in_contrast
 from writers.builtin.meaning.heads import heads_of
 from writers.builtin.plan import Is, Linked, Selection, Tally, parts
 
@@ -41,6 +41,8 @@ def _settle(context: Context, group: Group) -> None:
     if group.determiner in ("each", "every") and group.role:
         raise Misread(f"It cannot answer for “{context.said(group.node.span)}”. Ask about one.")
     focus = context.focus
+    if group.node.find("ONES") and group.source is focus and focus:
+        group.source = in_contrast(focus, group.filters)
     of_some = group.source or any(isinstance(f, Is) and f.field == "id" for f in group.filters)
     if (
         len(group.wanted) == 1

@@ -254,6 +254,8 @@ def _ranked(phrase: Phrase) -> None:
     named, other = node.find("FIELD", "MEASURE"), node.find("group")
     if bool(node.find("BY")) != bool(group.rank):
         raise Misread()
+    if phrase.condition.token.words in ("is", "was", "has") and not group.wanted:
+        group.plural = False
     if word := node.find("RANK"):
         group.rank = ranking(context, group.table, word.token, named.token if named else None)
         return

@@ -14,7 +14,7 @@ from writers.builtin.meaning.asks import (
     wanted_of,
 )
 from writers.builtin.meaning.context import Context, Misread
-from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.group import Group, Mood, in_contrast, records
 from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.predicates import units
 from writers.builtin.meaning.quantities import (
@@ -26,11 +26,6 @@ from writers.builtin.meaning.quantities import (
 from writers.builtin.plan import (
     Ask,
     Asked,
-    During,
-    Filter,
-    Is,
-    Linked,
-    Selection,
 )
 
 
@@ -48,7 +43,7 @@ def how_many(context: Context, node: Node) -> Asks:
             if field and field.type in (Type.TEXT, Type.CHOICE) and not field.many:
                 return (_distinct(branch, group, field.name),)
         if phrase not in node.parts and group.source:
-            group.source = _in_contrast(group.source, group.said_of + group.filters)
+            group.source = in_contrast(group.source, group.said_of + group.filters)
         summed = units(branch, group)
         return (Ask(Asked.SUM if summed else Asked.COUNT, records(branch, group), summed),)
 
@@ -63,20 +58,11 @@ def _distinct(context: Context, group: Group, name: str) -> Ask:
     return Ask(Asked.COUNT, group.selection, name)
 
 
-def _in_contrast(focus: Selection, said: list[Filter]) -> Selection:
-    """In "how many are open, and how many are pending", the second are not among the first."""
-    fields = {each.field for each in said if isinstance(each, Is | Linked | During)} - {"id"}
-    kept = tuple(each for each in focus.filters if getattr(each, "field", "") not in fields)
-    return replace(focus, filters=kept)
-
-
 def how_much(context: Context, node: Node) -> Asks:
     """ "How much has he paid" is read as the phrase "the paid of him"."""
     subjects, measure = node.all("group", "named", "VALUE"), node.find("MEASURE")
     if not measure:
         return read_group(context, subjects[0], Mood(), lambda c, g: _size(c, g, node))
-    if node.find("HOW_MANY") and any(each.field == "total" for each in measure.meanings):
-        raise Misread()
     conditions = [_as_condition(each) for each in subjects if not _is_us(each)]
     head = Node("attributes", (measure,))
     phrase = Node("group", (head, *conditions, *node.all("condition")))

@@ -21,6 +21,7 @@ from writers.builtin.meaning.questions import read_question
 from writers.builtin.meaning.settings import Assignment
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import Filter, Plain, Selection, Setting, Share, Step, Text
+from writers.builtin.probing import amounts
 
 
 def act(context: Context, node: Node) -> Step:
@@ -32,8 +33,7 @@ def _act(node: Node, verb: Verb, context: Context) -> Option[Step]:
     on = _object(context, node, verb)
     values: list[Assignment] = [(name, Plain(value)) for name, value in verb.sets]
     quotes = tuple(each.meanings[0].text for each in node.all("QUOTE"))
-    amounts = node.all("amount")
-    if len(quotes) > bool(verb.text) or len(amounts) > 2 * bool(verb.amount):
+    if len(quotes) > bool(verb.text) or len(node.all("amount")) > 2 * bool(verb.amount):
         raise Misread()
     if quotes:
         values.append((verb.text, Text(quotes)))
@@ -159,11 +159,7 @@ def reporting(context: Context, tokens: list[Token], text: Text) -> Text:
         elif not (_is_plain(token) or _speaks_of(context, token, acted | made)):
             raise Misread()
     if words & {"amount", "amounts", "much", "total"}:
-        if not any(
-            isinstance(v, Share) or name == "amount"
-            for s in context.plan.steps
-            for name, v in s.values
-        ):
+        if not any(amounts(context.snapshot, step) for step in context.plan.steps):
             raise Misread()
         if "total" in words and not all(s.on and s.on.single for s in context.plan.steps):
             raise Misread("It cannot check a total in a message. Ask for “the amounts”.")

@@ -9,7 +9,7 @@ from world.snapshot import Snapshot
 from world.tool import Verb
 from writers.builtin.plan import Filter, Is, Linked, Selection
 from writers.builtin.rendering import library
-from writers.builtin.rendering.layout import call, identifier, literal
+from writers.builtin.rendering.layout import call, claim, identifier, literal
 from writers.builtin.toolbox import tool_for
 from writers.writer import CannotWrite
 
@@ -59,7 +59,6 @@ class Body:
         self._found: dict[Selection, Found] = {}
         self._values: dict[str, str] = {}
         self._names = {identifier(rows.table.noun) for rows in snapshot.tables.values()}
-        self._lists: set[str] = set()
 
     @property
     def lines(self) -> list[str]:
@@ -74,13 +73,7 @@ class Body:
         return code.removeprefix("def ").partition("(")[0]
 
     def name(self, *wishes: str) -> str:
-        tries = [
-            *map(identifier, wishes),
-            *(f"{identifier(wishes[-1])}_{n}" for n in range(2, 999)),
-        ]
-        name = next(each for each in tries if each not in self._names)
-        self._names.add(name)
-        return name
+        return claim(self._names, [identifier(each) for each in wishes])
 
     def value(self, expression: str, *wishes: str) -> str:
         """A variable for an expression that should be worked out once."""

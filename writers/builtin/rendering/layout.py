@@ -4,7 +4,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, count, pairwise
 
 from scoring.sandbox import PRELUDE
 from world.values import Json, fold
@@ -56,6 +56,14 @@ def slug(words: str) -> str:
 def identifier(words: str) -> str:
     name = slug(words)
     return f"the_{name}" if keyword.iskeyword(name) or name in _TAKEN else name
+
+
+def claim(taken: set[str], wishes: list[str]) -> str:
+    """The first of these names that is free, or else the last with a number."""
+    tries = chain(wishes, (f"{wishes[-1]}_{number}" for number in count(2)))
+    name = next(each for each in tries if each not in taken)
+    taken.add(name)
+    return name
 
 
 def wrap(line: str) -> list[str]:

@@ -14,7 +14,15 @@ from writers.builtin.plan import Members, Plain, Plan, Selection, Setting, Share
 from writers.builtin.rendering import library, notices
 from writers.builtin.rendering.fetching import Body, Found
 from writers.builtin.rendering.filters import quantity
-from writers.builtin.rendering.layout import INDENT, call, identifier, literal, slug, template
+from writers.builtin.rendering.layout import (
+    INDENT,
+    call,
+    claim,
+    identifier,
+    literal,
+    slug,
+    template,
+)
 from writers.builtin.toolbox import tool_for
 from writers.writer import CannotWrite
 
@@ -35,9 +43,7 @@ def lay_out(snapshot: Snapshot, plan: Plan) -> list[Work]:
     taken: set[str] = set()
 
     def name(*wishes: str) -> str:
-        tries = [*map(slug, wishes), *(f"{slug(wishes[0])}_{n}" for n in range(2, 99))]
-        taken.add(found := next(each for each in tries if each not in taken))
-        return found
+        return claim(taken, [slug(each) for each in wishes])
 
     works = []
     for step in plan.steps:
