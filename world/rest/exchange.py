@@ -35,17 +35,18 @@ _STATUSES = {
     "server_error": 503,
     "timeout": 504,
 }
+_MCP_ONLY = replace(plain.VENDOR, routes=())
 
 
 @cache
 def _vendor(app: str) -> Vendor:
     module = f"world.apps.{app}.routes"
     found = importlib.util.find_spec(module)
-    return importlib.import_module(module).VENDOR if found else plain.VENDOR
+    return importlib.import_module(module).VENDOR if found else _MCP_ONLY
 
 
 def vendor_of(app: str) -> Vendor:
-    """An app without routes of its own gets the plain ones."""
+    """A custom app has the plain routes, and a shipped one only those in its folder."""
     return _vendor(app) if app in catalog.shipped() else plain.VENDOR
 
 

@@ -1,5 +1,6 @@
 """One request under way: what it gave, the tools that it has run, and the records it was shown."""
 
+import re
 import sys
 from collections.abc import Mapping, Sequence
 from urllib.parse import quote, urlencode
@@ -8,7 +9,7 @@ from world import serving
 from world.calls import Step
 from world.copy import Copy
 from world.rest.given import Given
-from world.rest.http import Request
+from world.rest.http import Request, malformed
 from world.schema import Table
 from world.tool import Tool
 from world.values import Json, Record
@@ -26,13 +27,13 @@ class Visit:
         """By step."""
 
     def call(self, tool: Tool, /, **arguments: Json) -> Record:
-        self.steps.append(Step(tool.name, arguments))
+        self._note_step(tool, arguments)
         return self._noted(tool.run(self.copy, arguments))
 
     def every(self, tool: Tool, /, **filters: Json) -> list[Record]:
         """All that a LIST or SEARCH tool finds. None counts as served until it is paged."""
         arguments, copy = serving.given(**filters), self.copy
-        self.steps.append(Step(tool.name, arguments))
+        self._note_step(tool, arguments)
         kept = copy.served, copy.page_limit
         copy.served, copy.page_limit = {}, None
         try:
@@ -78,6 +79,18 @@ class Visit:
         query = urlencode(serving.given(**params), doseq=True, quote_via=quote)
         return f"{self.request.base}{quote(self.request.path)}?{query}"
 
+    def _note_step(self, tool: Tool, arguments: Record) -> None:
+        # The request was checked as it came in, but base64, MIME and GraphQL can hide anything.
+        if not _storable(arguments):
+            raise malformed("The request holds a NUL character or half of a surrogate pair.")
+        self.steps.append(Step(tool.name, arguments))
+
     def _noted(self, result: Record) -> Record:
         self.results.setdefault(len(self.steps) - 1, result)
         return result
+
+
+def _storable(value: Json) -> bool:
+    if isinstance(value, dict | list):
+        return all(map(_storable, value.values() if isinstance(value, dict) else value))
+    return not (isinstance(value, str) and re.search("[\0\ud800-\udfff]", value))

@@ -8,6 +8,8 @@ from world.rest.http import malformed, not_served
 from world.rest.visit import Visit
 from world.values import Record
 
+_MOST_BRACKETS = 40
+
 
 def unpack(visit: Visit) -> Record:
     """The text as a tool's argument. The metadata becomes the visit's body."""
@@ -21,12 +23,11 @@ def unpack(visit: Visit) -> Record:
         _, *parts = message_from_bytes(head + request.upload).walk()
         metadata, content = (part.get_payload(decode=True) for part in parts)
         described = json.loads(_text(metadata))
-        # Through text and back, to refuse what an escape such as \u0000 may have let in.
-        again = json.dumps(described, ensure_ascii=False, allow_nan=False).encode()
+        plain = json.dumps(described, ensure_ascii=False, allow_nan=False).encode()
     except (ValueError, RecursionError):
         raise malformed("An upload has two parts: its metadata as JSON, then its text.") from None
-    if b"\\u0000" in again or again.count(b"[") + again.count(b"{") > 40:
-        raise malformed("The metadata holds a NUL character, or is nested too deep.")
+    if plain.count(b"[") + plain.count(b"{") > _MOST_BRACKETS:
+        raise malformed("The metadata is nested too deep.")
     visit.body = Given(described)
     return {"text": _text(content)}
 

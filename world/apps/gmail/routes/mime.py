@@ -39,8 +39,6 @@ def read(raw: str) -> Record:
         raise malformed("raw is not an RFC 2822 message in base64url.") from None
     if attached:
         raise not_served("sending attachments", "Put the text in the body.")
-    if "\\x00" in repr(values):
-        raise malformed("The message holds a NUL character.")
     return {name: value for name, value in values.items() if value}
 
 

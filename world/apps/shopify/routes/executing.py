@@ -17,7 +17,7 @@ from world.values import Json, Record
 
 MOST_DEPTH = 15
 MOST_TOKENS = 2000
-MOST_FIELDS = 100_000
+MOST_FIELDS = 30_000
 """Resolved in one request: pages within pages multiply."""
 MOST_TOOLS = 250
 

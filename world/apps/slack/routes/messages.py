@@ -5,14 +5,17 @@ from datetime import datetime
 from decimal import Decimal
 from math import ceil
 
+from pydantic_core import from_json
+
 from world.apps.slack import reads, writes
 from world.apps.slack.routes.directory import EITHER, handle, paged
 from world.apps.slack.tables import CHANNELS, MESSAGES, USERS
 from world.refusal import Refusal
+from world.rest.given import Given
 from world.rest.http import not_served
 from world.rest.routes import route
 from world.rest.visit import Visit
-from world.values import Record
+from world.values import Json, Record
 
 _LOOKS = ("as_user", "link_names", "mrkdwn", "parse", "unfurl_links", "unfurl_media")
 
@@ -77,10 +80,31 @@ def delete(visit: Visit) -> Record:
 
 
 def _text(visit: Visit) -> str:
-    visit.params.skip(*_LOOKS)
-    if visit.params.take("blocks") or visit.params.take("attachments"):
-        raise not_served("blocks or attachments", "Put the whole message in text.")
-    return visit.params.text("text") or ""
+    """What a reader sees: with blocks, `text` is only for the notification."""
+    params = visit.params
+    params.skip(*_LOOKS)
+    fallback = params.text("text") or ""
+    if isinstance(params.values.get("blocks"), str):
+        params.values = params.values | {"blocks": _decoded(params.text("blocks") or "[]")}
+    lines = [line for block in params.parts("blocks") for line in _lines(block)]
+    return "\n".join(lines) or fallback
+
+
+def _decoded(blocks: str) -> Json:
+    try:
+        return from_json(blocks, allow_inf_nan=False)
+    except ValueError:
+        raise Refusal("invalid_blocks_format", "blocks is not JSON.", "Send an array.") from None
+
+
+def _lines(block: Given) -> list[str]:
+    block.skip("block_id")
+    block.choice("type", "section", "header", "context", "divider")
+    texts = [*block.parts("text"), *block.parts("fields"), *block.parts("elements")]
+    for text in texts:
+        text.choice("type", "mrkdwn", "plain_text")
+        text.skip("emoji", "verbatim")
+    return [text.need("text") for text in texts]
 
 
 def _named(visit: Visit, missing: str) -> Record:

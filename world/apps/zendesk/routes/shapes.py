@@ -88,6 +88,8 @@ def _order(visit: Visit, table: Table) -> tuple[str | None, bool]:
 def _sideloaded(visit: Visit, table: Table, records: Sequence[Record]) -> Record:
     loaded = {}
     for name in visit.params.commas("include"):
+        if name == "None":  # how zenpy says that it wants none
+            continue
         if not (other := _SIDELOADS.get(name)):
             raise not_served(f"include={name[:80]}", "Use users or organizations.")
         links = [field.name for field in table.fields if field.link == other.name]

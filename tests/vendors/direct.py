@@ -1,0 +1,62 @@
+"""Requests to a copy of the company, without a server between."""
+
+from functools import cache
+from urllib.parse import parse_qsl
+
+from tests.vendors.company import FILES, ME, NOW
+from tests.world.reading.adding import add
+from world.calls import CallLog
+from world.rest.exchange import Exchange
+from world.rest.http import Request
+from world.snapshot import Snapshot
+
+BASE = "http://127.0.0.1/app"
+
+
+@cache
+def company():
+    snapshot = Snapshot(NOW, ME)
+    for name, content in FILES.items():
+        app, table = name.split(".")
+        snapshot = add(f"{app}/data.csv", content, snapshot, table=table).snapshot
+    return snapshot
+
+
+def request_for(line, body=None, **more):
+    method, address = line.split(" ", 1)
+    path, _, query = address.removeprefix(BASE).partition("?")
+    return Request(method, BASE, path, dict(parse_qsl(query)), body, **more)
+
+
+class Direct:
+    def __init__(self, *faults):
+        self.log = CallLog(company(), company().apps, faults)
+
+    def send(self, app, line, body=None, **more):
+        return self.exchange(app, request_for(line, body, **more))
+
+    def exchange(self, app, request):
+        exchange = Exchange(self.log, app, request)
+        self.log.append(exchange.attempt())
+        return exchange.reply(self.last)
+
+    def ok(self, app, line, body=None, **more):
+        reply = self.send(app, line, body, **more)
+        assert not self.last.failed, self.last.result
+        return reply.body
+
+    def refusal(self, app, line, body=None):
+        """The status of the reply, and the code in the log."""
+        return self.send(app, line, body).status, self.last.result["error"]["code"]
+
+    def graphql(self, query, **variables):
+        body = {"query": query, "variables": variables}
+        return self.send("shopify", "POST /admin/api/2026-01/graphql.json", body).body
+
+    @property
+    def last(self):
+        return self.log.calls[-1]
+
+    @property
+    def changes(self):
+        return [(change.table, change.after) for change in self.log.copy.changes()]
