@@ -46,10 +46,11 @@ def key(draft: Draft, reader: Reader) -> Record:
 
 def check(draft: Draft, key: Record, copy: Copy, calls: Sequence[Call], answer: Json) -> Json:
     shown = ("tool", "arguments", "result", "failed")
+    by_tool = [each for call in calls for each in call.by_tool()]
     host: sandbox.Host = {
         "rows": Reader(copy, draft.apps).rows,
         "changes": lambda: [asdict(change) for change in copy.changes()],
-        "calls": lambda: [{name: getattr(call, name) for name in shown} for call in calls],
+        "calls": lambda: [{name: getattr(call, name) for name in shown} for call in by_tool],
     }
     call = "check(_key, Run(_answer, Data(_now, _me)))"
     return sandbox.run(draft.code, call, copy.snapshot, host, _key=key, _answer=answer)

@@ -48,6 +48,11 @@ class Call:
     def own_writes(self) -> list[Write]:
         return [write for write in self.writes if not write.derived]
 
+    def by_tool(self) -> list["Call"]:
+        """Itself, then each other tool that its request ran. Their results are not kept."""
+        result = self.result if self.failed else {}
+        return [self, *(Call(it.tool, it.arguments, result, self.failed) for it in self.also)]
+
 
 class CallLog:
     def __init__(
