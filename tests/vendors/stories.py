@@ -107,9 +107,10 @@ SHOPIFY = [
         f"GET {_S}/orders.json?financial_status=paid&since_id=5000001&fields=name",
         '[{"name": "AK-4"}]',
     ),
-    (f"GET {_S}/orders.json?name=AK-2&order=id ASC&limit=5&fields=id", '[{"id": 5000002}]'),
+    (f"GET {_S}/orders.json?name=%23AK-2&order=id ASC&limit=5&fields=id", '[{"id": 5000002}]'),
     (f"GET {_S}/customers/7000002/orders.json?fields=name", '[{"name": "AK-4"}]'),
     (f"GET {_S}/orders/count.json?ids=5000001,5000002", '{"count": 2}'),
+    (f"GET {_S}/orders/5000003.json?fields=order_number", '{"order_number": 4}'),
     (f"GET {_ORDER}.json", '"title": "Tent"'),
     (f"PUT {_ORDER}.json", {"order": {"tags": "vip,late", "note": "Hi"}}, '"tags": "vip, late"'),
     (

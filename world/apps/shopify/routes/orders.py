@@ -78,10 +78,10 @@ def tags(given: Given) -> Record:
 def _found(visit: Visit, customer_id: str | None) -> list[Record]:
     params = visit.params
     filters = {"customer_id": customer_id or params.text("customer_id"), **period(visit)}
+    if name := params.text("name"):  # Shopify finds it with or without its #
+        bare = name.removeprefix("#")
+        filters["name"] = bare if visit.copy.rows(ORDERS.name, name=bare) else f"#{bare}"
     found = visit.every(reads.list_orders, **filters)
-    if name := params.text("name"):
-        wanted = name.removeprefix("#").lower()
-        found = [order for order in found if order["name"].removeprefix("#").lower() == wanted]
     if (status := params.choice("status", "open", "any", "cancelled")) != "any":
         found = [order for order in found if bool(order["cancelled_at"]) == (status != "open")]
     for field, meanings in (("financial_status", _PAYMENTS), ("fulfillment_status", _SHIPMENTS)):

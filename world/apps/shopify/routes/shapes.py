@@ -1,5 +1,6 @@
 """Shopify's records as its REST API shows them."""
 
+import re
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
@@ -47,7 +48,7 @@ def order(visit: Visit, record: Record, fields: Sequence[str] = ()) -> Record:
     shown = {
         **_identity(visit, ORDERS, "Order", record),
         **{name: record[name] for name in same},
-        "order_number": numeric(record["name"].removeprefix("#")),
+        "order_number": numeric(re.sub("[^0-9]", "", record["name"]).lstrip("0") or None),
         "fulfillment_status": None if status == "unfulfilled" else status,
         "total_price": record["total"],
         "current_total_price": net(record),
