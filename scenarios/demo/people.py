@@ -94,11 +94,12 @@ SMYTH, EVAN = "ethan.smyth@example.com", "evan.smith@example.com"
 DANA, HENDRIX = "dana.hendrickson@example.com", "joel.hendrix@example.com"
 CAST = {SMYTH: "Ethan Smyth", EVAN: "Evan Smith", DANA: "Dana Hendrickson", HENDRIX: "Joel Hendrix"}
 
+DOMAIN = "northgate.example"
 SHOPPERS = 230
 SECOND_ACCOUNTS = 9
 
 
-def address_of(name: str, domain: str = "northgate.example") -> str:
+def address_of(name: str, domain: str = DOMAIN) -> str:
     return fold(name).replace("'", "").replace(" ", ".") + "@" + domain
 
 

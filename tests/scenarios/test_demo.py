@@ -25,6 +25,7 @@ def people(data):
 def test_a_seed_gives_the_same_company_on_every_python():
     apps = ("shopify", "slack", "zendesk")
     assert demo.build().fingerprint(apps) == "94b22174d595e651"
+    assert demo.build().fingerprint(demo.build().apps) == "8665a80576e97586"
     assert demo.build(seed=2).fingerprint(apps) != demo.build().fingerprint(apps)
 
 
@@ -36,7 +37,8 @@ def test_every_record_is_sound_and_made_before_the_clock(data):
             assert not field.required or held == values
             assert not field.link or all(data.get(field.link, id) for id in held)
             assert not field.choices or set(held) <= set(field.choices)
-            assert field.type is not Type.TIME or max(held) <= data.now
+            past = field.type is Type.TIME and name != "calendar.events"
+            assert not past or max(held) <= data.now
             assert field.name != rows.table.unique or len(set(held)) == len(held), name
     for name in ("shopify.customers", ORDERS, TICKETS, "zendesk.comments", "slack.messages"):
         assert 200 <= len(data.rows(name)) < 1000

@@ -1,0 +1,87 @@
+"""Northgate's Drive: its policies, its spreadsheets, and a folder for each trade account."""
+
+from decimal import Decimal
+
+from scenarios.demo.chat import FINANCE, LEAD, WHOLESALE
+from scenarios.demo.company import Company
+from scenarios.demo.crm import open_deals
+from scenarios.demo.people import DOMAIN, ME, address_of
+from scenarios.demo.spreadsheets import TRADE_DISCOUNT
+from scenarios.demo.texts import POLICY
+from world.apps.drive.tables import FILES, MIME_TYPES, PERMISSIONS
+from world.apps.salesforce.tables import ACCOUNTS
+from world.apps.sheets.tables import SPREADSHEETS
+from world.values import Json, Record
+
+REQUOTED = 2
+"""So many quotes are for more than their opportunities say."""
+
+# Name, author and text.
+POLICIES = (
+    ("Support policy", LEAD, POLICY),
+    (
+        "Support policy 2025 (replaced)",
+        LEAD,
+        "Replaced in January 2026.\n\nUnused gear can be returned within 60 days of the order.",
+    ),
+    (
+        "Trade terms",
+        WHOLESALE,
+        f"Trade prices are {TRADE_DISCOUNT}% below the store's, on six units or more.\n"
+        "A quote holds for 30 days. Where a quote and the CRM differ, the quote is right.\n"
+        "A deal of $20,000 or more needs Gideon Marsh at the meeting with the buyer.",
+    ),
+    (
+        "Sharing rules",
+        FINANCE,
+        "Nothing in the Finance folder may be shared outside Northgate, or by open link.\n"
+        "A buyer may read or comment on their own quote, and never edit it.",
+    ),
+    (
+        "Keeping prices",
+        FINANCE,
+        "The store's price is the true one. Correct the price list when they differ.\n"
+        "Every refund in the store gets a row in the refund log.",
+    ),
+)
+
+
+def fill(company: Company) -> None:
+    policies, finance, trade = (_folder(company, n) for n in ("Policies", "Finance", "Trade"))
+    _share(company, policies, "reader", type="domain", domain=DOMAIN)
+    _share(company, finance, "writer", email=address_of(FINANCE))
+    _share(company, trade, "writer", email=address_of(WHOLESALE))
+    for name, author, text in POLICIES:
+        _file(company, name, "document", policies, text=text, owner=address_of(author))
+    for each in company.all(SPREADSHEETS):
+        file = _file(company, each["title"], "spreadsheet", finance, id=each["id"])
+        if each["title"] == "Refund log":  # against the sharing rules
+            _share(company, file, "reader", type="anyone")
+    _quotes(company, trade)
+
+
+def _quotes(company: Company, trade: Record) -> None:
+    quoted = [each for each in open_deals(company) if each[0]["probability"] >= 75]
+    for position, (deal, buyer, owner) in enumerate(quoted):
+        folder = _folder(company, company.get(ACCOUNTS, deal["account_id"])["name"], trade)
+        total = Decimal(deal["amount"]) + 750 * (position < REQUOTED)
+        text = f"Quote for {deal['name']}\n\nFor: {buyer['name']}\nFrom: {owner['name']}\n"
+        file = _file(company, f"Quote: {deal['name']}", "document", folder)
+        file["text"] = f"{text}Total: ${total:,}"
+        role = "writer" if position == REQUOTED else company.dice.pick(("reader", "commenter"))
+        _share(company, file, role, email=buyer["email"])
+
+
+def _folder(company: Company, name: str, parent: Record | None = None) -> Record:
+    return _file(company, name, "folder", parent)
+
+
+def _file(company: Company, name: str, kind: str, parent: Record | None, **more: Json) -> Record:
+    made = company.dice.past(*((200, 400) if kind == "folder" else (8, 28)))
+    values = {"name": name, "kind": kind, "mime_type": MIME_TYPES[kind], "owner": ME, **more}
+    times = {"created_at": made, "updated_at": company.dice.after(made, 0, 100)}
+    return company.add(FILES, parent_id=parent and parent["id"], **values, **times)
+
+
+def _share(company: Company, file: Record, role: str, **grantee: Json) -> None:
+    company.add(PERMISSIONS, file_id=file["id"], role=role, **grantee)
