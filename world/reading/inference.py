@@ -53,7 +53,7 @@ _PROSE = {
     "message",
     "text",
 }
-_DATED = {"date", "deadline", "timestamp", "at"}
+_DATED = {"date", "deadline", "timestamp", "at", "follow", "followup", "expires"}
 _TIMED = re.compile(r"[0-9]:[0-9]|[0-9] ?[ap]m|^[0-9]{5}[.,]|^[0-9]{9}|[0-9]T", re.IGNORECASE)
 NAMES = ("name", "title", "subject", "summary", "label")
 

@@ -84,3 +84,9 @@ def test_an_account_takes_its_contacts_and_deals_with_it():
     assert agent.changed() == [("salesforce.accounts", "a2", {})]
     assert agent.ids("salesforce_list_contacts") == ["c1"]
     assert agent.ids("salesforce_list_opportunities") == ["o1", "o2", "o4"]
+
+
+def test_a_follow_up_date_that_a_spreadsheet_left_as_a_number_is_still_a_date():
+    leads = add("salesforce/leads.csv", "Name,Follow Up By,Follow ups\nAl Roe,45282,3").snapshot
+    [lead] = leads.rows("salesforce.leads").records
+    assert (lead["follow_up_by"], lead["follow_ups"]) == ("2023-12-22", 3)
