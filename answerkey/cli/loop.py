@@ -46,7 +46,7 @@ def scripted(folder: Path | None, as_json: bool) -> None:
     reached = {each["terminal"] for each in played}
     if not folder:
         faults += [f"No scenario reached {each}." for each in Terminal if each not in reached]
-    summary = f"{output.counted(len(played), 'scenario')} reached {output.counted(len(reached), 'terminal')}."
+    summary = f"{output.counted(len(played), 'scenario')} reached {len(reached)} of the terminals."
     _conclude({"scenarios": played}, summary, faults, as_json)
 
 

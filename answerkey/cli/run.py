@@ -12,10 +12,11 @@ from answerkey.cli import following, gating, output, verdicts
 from answerkey.cli.connecting import connect, json_option, project_named
 from answerkey.client import Client
 from answerkey.errors import AnswerkeyError
-from answerkey.runner.batch import Agent, work
+from answerkey.runner.batch import Agent, Turn, work
 from answerkey.shapes import Batch, RunReport
 
 _PLANNING = ("tests", "project", "tag", "repeat", "timeout")
+_KERNEL = ("acp", "policy", "prompts")
 
 
 class _WithCommand(click.Command):
@@ -40,6 +41,18 @@ class _WithCommand(click.Command):
 @click.option("--timeout", metavar="S", type=float, help="Seconds for each run; else 1800.")
 @click.option("--resume", metavar="BATCH", help="Go on with an interrupted batch.")
 @click.option("--retry-void", is_flag=True, help="With --resume, run its void runs again.")
+@click.option("--acp", is_flag=True, help="COMMAND speaks the Agent Client Protocol.")
+@click.option(
+    "--policy",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="With --acp, rules that answer its requests for permission; else you do.",
+)
+@click.option(
+    "--prompts",
+    metavar="N",
+    type=click.IntRange(1, 100),
+    help="With --acp, prompt it up to N times for a result; else once.",
+)
 @gating.options
 @json_option
 def run(
@@ -55,18 +68,18 @@ def run(
     It finds its request in ANSWERKEY_PROMPT and its tools in ANSWERKEY_MCP_CONFIG, and writes its
     answer to ANSWERKEY_ANSWER_FILE.
     """
-    from answerkey.runner.program import Program
-
     command = click.get_current_context().meta["command"]
     plan = {name: rest.pop(name) for name in _PLANNING}
     _refuse_wrong_use(command, plan, agent, resume, retry_void)
+    kernel = {name: rest.pop(name) for name in _KERNEL}
     demands = gating.Demands.of(**rest)
     client = connect(working=True)
+    runner, turn, parallel = _runner(client, command, parallel, **kernel)
     batch = _resumed(client, resume, agent, retry_void) if resume else _new(client, agent, **plan)
     demands.gate(client, batch)  # a bad baseline is refused before any agent starts
-    again = ["run", "--resume", batch["id"], *_carried(parallel, rest), "--", *command]
+    again = ["run", "--resume", batch["id"], *_carried(parallel, rest | kernel), "--", *command]
     try:
-        runs = follow(client, batch, Program(command, client.api_key), parallel, as_json)
+        runs = follow(client, batch, runner, parallel, as_json, turn)
     except (KeyboardInterrupt, AnswerkeyError):
         output.note("The agents were stopped. To go on: ", (output.command(*again), "cyan"))
         raise
@@ -77,7 +90,12 @@ def run(
 
 
 def follow(
-    client: Client, batch: Batch, agent: Agent, parallel: int, as_json: bool
+    client: Client,
+    batch: Batch,
+    agent: Agent,
+    parallel: int,
+    as_json: bool,
+    turn: Turn | None = None,
 ) -> list[RunReport]:
     """Work through the batch, printing each verdict as it comes."""
     total, counts = len(batch["pending"]), Counter[str]()
@@ -93,7 +111,30 @@ def follow(
             tell(f"{counts.total()} of {total} done · {so_far}")
 
         tell(f"0 of {total} done")
-        return work(client, batch, agent, parallel, graded)
+        return work(client, batch, agent, parallel, graded, turn)
+
+
+def _runner(
+    client: Client,
+    command: list[str],
+    parallel: int,
+    acp: bool,
+    policy: Path | None,
+    prompts: int | None,
+) -> tuple[Agent, Turn | None, int]:
+    """The agent, what each of its runs waits for, and how many go at once."""
+    if not acp:
+        from answerkey.runner.program import Program
+
+        if policy or prompts:
+            raise click.UsageError("--policy and --prompts go with --acp.")
+        return Program(command, client.api_key), None, parallel
+    from answerkey.loops.attending import AcpAgent
+
+    if parallel > 1:
+        output.note(("A workspace takes one ACP prompt at a time, so runs take turns.", "dim"))
+    agent = AcpAgent(client, command, policy, prompts or 1)
+    return agent, agent.await_turn, 1
 
 
 def _refuse_wrong_use(
@@ -130,8 +171,9 @@ def _resumed(client: Client, batch: str, agent: str | None, retry_void: bool) ->
 def _carried(parallel: int, demands: dict[str, Any]) -> list[str]:
     """The options that a resumed batch must be given again."""
     given = {"parallel": parallel if parallel > 1 else None, **demands}
+    acp = ["--acp"] if given.pop("acp") else []
     pairs = ((name.replace("_", "-"), value) for name, value in given.items() if value is not None)
-    return [word for name, value in pairs for word in (f"--{name}", str(value))]
+    return acp + [word for name, value in pairs for word in (f"--{name}", str(value))]
 
 
 def _print_ways_on(batch: Batch, runs: list[RunReport], again: list[str]) -> None:

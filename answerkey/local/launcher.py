@@ -64,6 +64,7 @@ def launched(port: int = 0, workers: int = WORKERS, lasting: bool = False) -> It
     ours, theirs = socket.socketpair()
     with theirs, _listen(port) as listener:
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        settings["ANSWERKEY_URL"] = url  # where the agents that its workers start find their apps
         supervisor = _supervise(
             Plan(listener.fileno(), theirs.fileno(), workers, lasting), settings
         )

@@ -4,6 +4,7 @@ import os
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import astuple
 from pathlib import Path
 
 from answerkey.client import Client
@@ -26,9 +27,8 @@ def workspace(settings: str = "") -> Iterator[Client]:
             ANSWERKEY_WRITER="builtin",
             DATABASE_URL=f"sqlite:///{home}/answerkey.db",
         )
-        with launcher.launched(workers=1) as launch:
-            with Client(launch.address.url, launch.address.key) as client:
-                yield client
+        with launcher.launched(workers=1) as launch, Client(*astuple(launch.address)) as client:
+            yield client
 
 
 def written(client: Client, project: str, requests: Iterable[str]) -> dict[str, str]:

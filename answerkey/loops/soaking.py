@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, fields
+from functools import partial
 
 import psutil
 
@@ -86,7 +87,7 @@ def _settings(played: Sequence[Scenario]) -> str:
         [agents.scripted]
         command = {json.dumps(program.command, ensure_ascii=False)}
         env.PYTHONPATH = {json.dumps(program.environment["PYTHONPATH"], ensure_ascii=False)}
-        policy = [{{id = "apps", kind = "app", allow = true}}, {{id = "reads", kind = "read", allow = true}}]
+        policy = [{{id = "apps", kind = "app", allow = true}}]
         prompts = 2
     """
 
@@ -105,8 +106,12 @@ def _start(project: ProjectView, tests: list[str], turn: int) -> BatchPlan:
 
 def _drain(started: list[BatchPlan]) -> None:
     for batch in started:
-        if not _await(lambda batch=batch: batches.report(batch).status == "done"):  # type: ignore[misc]
+        if not _await(partial(_is_done, batch)):
             return
+
+
+def _is_done(batch: BatchPlan) -> bool:
+    return batches.report(batch).status == "done"
 
 
 def _await(condition: Callable[[], bool]) -> bool:

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, as_completed
+from concurrent.futures import CancelledError, ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from threading import Event
 
@@ -15,16 +15,26 @@ from answerkey.shapes import Batch, Ending, RunReport, Slot, Started
 Agent = Callable[[Started, float, Event], Ending]
 """From a started run to its ending, within so many seconds, or sooner once the event is set."""
 
+Turn = Callable[[Event], bool]
+"""Waits until another run may start. False if the event was set first."""
+
 LONGEST_ANSWER = 500_000
 
 
 def work(
-    client: Client, batch: Batch, agent: Agent, parallel: int, graded: Callable[[RunReport], None]
+    client: Client,
+    batch: Batch,
+    agent: Agent,
+    parallel: int,
+    graded: Callable[[RunReport], None],
+    turn: Turn | None = None,
 ) -> list[RunReport]:
     """Every run that counts in the batch, once graded. Any error stops all agents first."""
     stop, reports = Event(), {}
 
     def attempt(slot: Slot) -> str:
+        if turn and not turn(stop):
+            raise CancelledError
         started = client.start_slot(batch, slot)
         _finish(client, started["id"], agent(started, batch["timeout"], stop))
         return started["id"]
