@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from threading import Event, Thread
+from typing import Any
 
 from peewee import JOIN, fn
 
@@ -69,4 +70,5 @@ def _waiting() -> list[tuple[str, str]]:
     free = PromptGate.held_until.is_null() | (PromptGate.held_until < time.time())
     going = Drive.select(Drive.batch, Project.workspace).join(Batch).join(Project)
     going = going.join(PromptGate, JOIN.LEFT_OUTER, gate).where(Drive.going, free)
-    return list(going.order_by(fn.COALESCE(PromptGate.held_until, 0), Batch.created).tuples())
+    rows: Any = going.order_by(fn.COALESCE(PromptGate.held_until, 0), Batch.created).tuples()
+    return list(rows)

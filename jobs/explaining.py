@@ -57,6 +57,8 @@ def _advice(report: RunReport, row: Row) -> str:
     again = "retry the batch’s void runs" if report.batch else "start a new run"
     if row.text != MEASURED:
         return "Correct the test’s check, then grade this run again with the latest check."
+    if report.terminal and report.terminal.voids:
+        return f"It was not the agent’s doing. Once the cause is gone, {again}."
     if run.interrupted:
         return "Resume its batch, which runs it again."
     if unpack(Ending, str(run.ending)).void:

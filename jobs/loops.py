@@ -1,6 +1,7 @@
 """A loop as the server knows it: what it has shown so far, and what people say to it."""
 
 import time
+from dataclasses import replace
 from typing import Annotated
 
 from pydantic import Field, StrictBool
@@ -54,7 +55,16 @@ def pulse(workspace: str, run: str, given: Pulse) -> Word:
 
 def live(run: str) -> Progress | None:
     loop = Loop.get_or_none(Loop.run == run)
-    return unpack(Progress, loop.progress) if loop else None
+    if loop is None:
+        return None
+    progress, answers = unpack(Progress, loop.progress), unpack(dict[int, bool], loop.answers)
+    permissions = (  # an answer shows at once, though the driver hears of it a moment later
+        replace(each, allowed=answers[each.number], rule=Unruled.HUMAN)
+        if each.allowed is None and each.number in answers
+        else each
+        for each in progress.permissions
+    )
+    return replace(progress, permissions=tuple(permissions))
 
 
 def shown(run: str) -> Progress | None:

@@ -12,6 +12,7 @@ from webapp.pages import (
     headers,
     imports,
     jobs,
+    loops,
     projects,
     requests,
     runs,
@@ -24,7 +25,7 @@ blueprint = Blueprint("pages", __name__)
 blueprint.before_request(session.require)
 for noun in (projects, tests, edits, requests, jobs, data, imports, settings):
     blueprint.register_blueprint(noun.blueprint)
-for noun in (runs, batches, comparisons):
+for noun in (runs, batches, comparisons, loops):
     blueprint.register_blueprint(noun.blueprint)
 
 

@@ -29,7 +29,7 @@ def show(batch: BatchPlan) -> ResponseReturnValue:
     report = batches.report(batch)
     totals = report.summary
     counts = totals.passed, totals.failed, totals.void, len(report.pending), len(report.retried)
-    standing = "-".join(map(str, counts))
+    standing = "-".join(map(str, (*counts, report.status)))
     if request.headers.get("Seen") == standing:
         return "", 204
     return forms.render(
