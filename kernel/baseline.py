@@ -18,7 +18,7 @@ class Measurement(BaseModel):
     seed: int
     passed: int = Field(ge=0)
     scored: int = Field(ge=1)
-    tolerance: float = Field(TOLERANCE, ge=0, lt=1)
+    tolerance: float = Field(default=TOLERANCE, ge=0, lt=1)
 
     @property
     def rate(self) -> float:

@@ -6,13 +6,19 @@ import shlex
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
-_INERT = re.compile(r"""'[^']*'|"[^"$`\\]*"|\\[^\n]""")
-_SHELL_SYNTAX = re.compile(r"[;&|<>()`$\n\r]")
+_PLAIN_COMMAND = re.compile(
+    r"""(?: [^;&|<>()`$\#\n\r'"\\]          # what means nothing to a shell
+          | '[^']*'
+          | "(?: [^"$`\\] | \\[^\n] )*+"   # with nothing to expand in it
+          | \\[^\n]
+        )*+""",
+    re.VERBOSE,
+)
 
 
 def is_command(scope: str, command: str) -> bool | None:
     """It is one plain command, and begins with the scope's words."""
-    if _SHELL_SYNTAX.search(_INERT.sub("", command)):
+    if not _PLAIN_COMMAND.fullmatch(command):
         return False
     try:
         wanted = shlex.split(scope)

@@ -68,7 +68,7 @@ class InferenceAgent:
 
     async def _turn(self) -> schema.StopReason:
         for _ in range(MOST_STEPS):
-            step = await asyncio.to_thread(self.model.choose, may_finish=self.calls > 0)
+            step = await asyncio.to_thread(self.model.choose, first=not self.calls)
             if self.cancelled:
                 return "cancelled"
             if step is None:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -57,12 +58,18 @@ class Model:
     def __init__(self, weights: Path, seed: int) -> None:
         from llama_cpp import Llama
 
-        threads = os.cpu_count() or 1
+        threads = max((os.cpu_count() or 1) // 2, 1)  # they spin, so a busy core stalls them all
         self._llama = Llama(
-            str(weights), n_ctx=_CONTEXT_TOKENS, seed=seed, n_threads=threads, verbose=False
+            str(weights),
+            n_ctx=_CONTEXT_TOKENS,
+            seed=seed,
+            n_threads=threads,
+            n_threads_batch=threads,
+            verbose=False,
         )
         self._seed = seed
         self._chat: list[Any] = []
+        self._openings: list[Message] = []
         self._steps: list[Message] = []
         self.read = self.written = 0
 
@@ -76,7 +83,8 @@ class Model:
             self._say(json.dumps({"tool": FINISH, "arguments": answer}))
         self.hear(request)
         self._steps = [_step(tool["name"], tool["inputSchema"]) for tool in tools]
-        self._finish = _step(FINISH, answer_format)
+        self._openings = [_step(t["name"], t["inputSchema"]) for t in _about(request, tools)]
+        self._steps.append(_step(FINISH, answer_format))
 
     def hear(self, text: str) -> None:
         self._chat.append({"role": "user", "content": text})
@@ -84,9 +92,9 @@ class Model:
     def hear_result(self, result: str) -> None:
         self.hear(f"Result: {result[:_LONGEST_RESULT]}")
 
-    def choose(self, may_finish: bool) -> Message | None:
+    def choose(self, first: bool) -> Message | None:
         """A tool and its arguments. None if it ran on until it was cut off."""
-        steps = [*self._steps, self._finish] if may_finish else self._steps
+        steps = self._openings if first else self._steps
         reply: Any = self._llama.create_chat_completion(
             self._chat,
             response_format={"type": "json_object", "schema": {"anyOf": steps}},
@@ -104,6 +112,13 @@ class Model:
 
     def _say(self, text: str) -> None:
         self._chat.append({"role": "assistant", "content": text})
+
+
+def _about(request: str, tools: list[Message]) -> list[Message]:
+    """A request that cites "order 7" starts with a tool that takes an order's id."""
+    nouns = tuple(f"_{noun}" for noun in re.findall(r"(\w+) #?\d+", request.lower()))
+    by_id = [tool for tool in tools if "id" in tool["inputSchema"].get("required", ())]
+    return [tool for tool in by_id if tool["name"].endswith(nouns)] or tools
 
 
 def _step(tool: str, arguments: Message) -> Message:
