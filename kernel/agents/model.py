@@ -115,10 +115,16 @@ class Model:
 
 
 def _about(request: str, tools: list[Message]) -> list[Message]:
-    """A request that cites "order 7" starts with a tool that takes an order's id."""
+    """A request that cites "order 7" starts on that order: a question reads, and the rest write."""
     nouns = tuple(f"_{noun}" for noun in re.findall(r"(\w+) #?\d+", request.lower()))
-    by_id = [tool for tool in tools if "id" in tool["inputSchema"].get("required", ())]
-    return [tool for tool in by_id if tool["name"].endswith(nouns)] or tools
+    fitting = [
+        tool
+        for tool in tools
+        if tool["name"].endswith(nouns)
+        and "id" in tool["inputSchema"].get("required", ())
+        and tool.get("annotations", {}).get("readOnlyHint") == ("?" in request)
+    ]
+    return fitting or tools
 
 
 def _step(tool: str, arguments: Message) -> Message:
