@@ -18,6 +18,28 @@ class Workspace(TypedDict):
     daily_tests: Allowance
 
 
+class Queue(TypedDict):
+    lane: str
+    waiting: int
+    held: int
+    oldest_at: str | None
+
+
+class Failure(TypedDict):
+    project: str
+    job: str
+    title: str
+    detail: str
+    gave_up: bool
+
+
+class Status(TypedDict):
+    workers: list[dict[str, str]]
+    redis: bool | None
+    queues: list[Queue]
+    failures: list[Failure]
+
+
 class Project(TypedDict):
     id: str
     name: str
@@ -67,6 +89,11 @@ class Request(TypedDict):
     apps: NotRequired[list[str] | None]
 
 
+class Progress(TypedDict):
+    stage: Literal["waiting", "reading", "checking", "merging", "saving"]
+    rows: int
+
+
 class Item(TypedDict):
     status: Literal["running", "ready", "rejected", "failed"]
     title: str
@@ -75,6 +102,8 @@ class Item(TypedDict):
     detail: str
     suggestion: str | None
     suggestion_criteria: str | None
+    progress: Progress | None
+    report: ImportReport | None
 
 
 class Job(TypedDict):
@@ -83,6 +112,7 @@ class Job(TypedDict):
     kind: str
     status: Literal["running", "done"]
     items: list[Item]
+    counts: dict[str, int]
     created_at: str
 
 

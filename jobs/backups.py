@@ -11,6 +11,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 from peewee import Database, DatabaseError, IntegrityError, fn
@@ -18,10 +19,17 @@ from peewee import Database, DatabaseError, IntegrityError, fn
 from jobs.refusals import Conflict, NotFound
 from store import database, transfer
 from store.database import db
-from store.models import Batch, Project, Run, Workspace
+from store.models import ApiKey, Batch, Member, Project, Run, Workspace
 from world.refusal import Refusal
 
 _DAY = 86_400
+
+
+@dataclass(frozen=True)
+class Restored:
+    workspace: str
+    already_here: list[str]
+    """The emails of its members who had an account in this database. They keep its password."""
 
 
 def back_up(workspace: str, file: Path) -> None:
@@ -39,20 +47,19 @@ def back_up(workspace: str, file: Path) -> None:
         unfinished.replace(file)
 
 
-def restore(file: Path) -> str:
-    """Returns the workspace's id. It takes the place of one with that id only if that is empty."""
+def restore(file: Path) -> Restored:
+    """It takes the place of a workspace with its id only if that has no project, member or key."""
     with _scratch() as (path, copy):
         workspace = _unpack(file, path, copy)
         try:
             with database.transaction():
-                if Project.select().where(Project.workspace == workspace).exists():
+                if any(held.get_or_none(workspace=workspace) for held in (Project, Member, ApiKey)):
                     raise IntegrityError
                 Workspace.delete().where(Workspace.id == workspace).execute()
-                transfer.copy_workspace(copy, db.obj, workspace)
+                return Restored(workspace, transfer.copy_workspace(copy, db.obj, workspace))
         except IntegrityError:
             message = f"This database already holds workspace {workspace}, or a part of it."
             raise Conflict("exists", message, "Restore into a new database.") from None
-    return workspace
 
 
 def prune(days: float) -> int:

@@ -1,20 +1,28 @@
 """Jobs and their items: opening one, following it, and ending each item exactly once."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from peewee import SQL, fn
+
 from jobs import projects
+from jobs.importing import ImportReport
 from jobs.packing import pack, unpack, when
 from jobs.paging import Page, page_of
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
-from store.database import transaction
+from store.database import plain_rows, transaction
 from store.models import Item, Job, Project
+from world.reading import Progress
 from world.values import Json, Record
 from writers.writer import Usage
+
+JOBS_A_PAGE = 10
+ITEMS_IN_BRIEF = 10
 
 
 class JobKind(StrEnum):
@@ -23,6 +31,10 @@ class JobKind(StrEnum):
     EDIT = "edit"
     RECHECK = "recheck"
     IMPORT = "import"
+    """Of tests that were exported."""
+    DATA = "data"
+    PREVIEW = "preview"
+    """Of data. It changes nothing, so it is not listed."""
 
 
 class Status(StrEnum):
@@ -54,6 +66,11 @@ class ItemView:
     suggestion_criteria: str | None = None
     change: KeyChange | None = None
     usage: Usage | None = None
+    progress: Progress | None = None
+    """While a file of data is being read; and then its report."""
+    report: ImportReport | None = None
+    gave_up: bool = False
+    """It failed through a fault of Answerkey's own."""
 
 
 @dataclass(frozen=True)
@@ -63,7 +80,13 @@ class JobView:
     kind: JobKind
     status: str
     items: list[ItemView]
+    """In a list of jobs, only the first ten."""
+    counts: dict[Status, int]
     created_at: str
+
+    @property
+    def size(self) -> int:
+        return sum(self.counts.values())
 
 
 @dataclass(frozen=True)
@@ -85,7 +108,7 @@ def open_job(
 ) -> tuple[str, list[str]]:
     """The ids of a new job and its items. Call it in a transaction that owes their tasks."""
     job = Job.create(project=project.id, kind=kind)
-    ids = [f"{job.id}.{place:05}" for place in range(len(orders))]
+    ids = [job.id + _suffix(place) for place in range(len(orders))]
     for id, (order, shown) in zip(ids, orders, strict=True):
         Item.create(id=id, job=job, order=pack(order), outcome=pack(shown))
     return job.id, ids
@@ -120,15 +143,21 @@ def end(item: Pending, status: Status, **outcome: Json) -> None:
     update.where(Item.id == item.id, Item.status == Status.RUNNING).execute()
 
 
+def advance(item: Pending, progress: Progress) -> None:
+    update = Item.update(outcome=pack(replace(item.shown, progress=progress)))
+    if not update.where(Item.id == item.id, Item.status == Status.RUNNING).execute():
+        raise AlreadyEnded
+
+
 def give_up(item: str, why: str) -> None:
-    end(pending(item), Status.FAILED, detail=why)
+    end(pending(item), Status.FAILED, detail=why, gave_up=True)
 
 
-def find(project: ProjectView, id: str) -> JobView:
+def find(project: ProjectView, id: str, in_brief: bool = False) -> JobView:
     job = Job.get_or_none(Job.id == id, Job.project == project.id)
     if job is None:
         raise NotFound("job", id)
-    return _views([job])[0]
+    return _in_brief([job])[0] if in_brief else _whole(job)
 
 
 def order_of(project: ProjectView, job: str, position: int) -> Record:
@@ -141,25 +170,50 @@ def order_of(project: ProjectView, job: str, position: int) -> Record:
 
 
 def running(project: ProjectView, kind: JobKind) -> JobView | None:
-    jobs = Job.select().join(Item).where(Job.project == project.id, Job.kind == kind)
-    job = jobs.where(Item.status == Status.RUNNING).first()
-    return _views([job])[0] if job else None
+    """In brief."""
+    going = Item.select(Item.job).where(Item.status == Status.RUNNING)
+    job = Job.get_or_none(Job.id.in_(going), Job.project == project.id, Job.kind == kind)
+    return _in_brief([job])[0] if job else None
 
 
-def listing(project: ProjectView, cursor: str | None = None) -> Page[JobView]:
-    query = Job.select().where(Job.project == project.id)
-    jobs: Page[Job] = page_of(query, cursor, lambda job: job, newest_first=True)
-    return Page(_views(jobs.items), jobs.next)
+def listing(
+    project: ProjectView, cursor: str | None = None, size: int = JOBS_A_PAGE
+) -> Page[JobView]:
+    query = Job.select().where(Job.project == project.id, Job.kind != JobKind.PREVIEW)
+    jobs: Page[Job] = page_of(query, cursor, lambda job: job, newest_first=True, size=size)
+    return Page(_in_brief(jobs.items), jobs.next)
 
 
-def _views(jobs: list[Job]) -> list[JobView]:
-    items: dict[str, list[ItemView]] = {job.id: [] for job in jobs}
-    rows = Item.select(Item.job, Item.outcome).where(Item.job.in_(list(items))).order_by(Item.id)
-    for row in rows:
-        items[row.job_id].append(unpack(ItemView, row.outcome))
-    return [_view(job, items[job.id]) for job in jobs]
+def _suffix(place: int) -> str:
+    return f".{place:05}"
 
 
-def _view(job: Job, items: list[ItemView]) -> JobView:
-    status = "running" if any(item.status is Status.RUNNING for item in items) else "done"
-    return JobView(job.id, job.project_id, JobKind(job.kind), status, items, when(job.created))
+def _whole(job: Job) -> JobView:
+    rows = plain_rows(Item.select(Item.outcome).where(Item.job == job).order_by(Item.id))
+    shown = _unpacked([outcome for (outcome,) in rows])
+    return _view(job, shown, Counter(item.status for item in shown))
+
+
+def _in_brief(jobs: list[Job]) -> list[JobView]:
+    """A recheck has an item for each test, so a job's later items are only counted."""
+    outcomes: dict[str, list[str]] = {job.id: [] for job in jobs}
+    counts = {job.id: Counter[Status]() for job in jobs}
+    first = Item.id.between(Job.id + _suffix(0), Job.id + _suffix(ITEMS_IN_BRIEF - 1))
+    shown = Job.select(Job.id, Item.outcome).join(Item, on=first).where(Job.id.in_(list(counts)))
+    for job, outcome in plain_rows(shown.order_by(Item.id)):
+        outcomes[job].append(outcome)
+    groups = Item.job, Item.status
+    counted = Item.select(*groups, fn.COUNT(SQL("*"))).where(Item.job.in_(list(counts)))
+    for job, status, count in plain_rows(counted.group_by(*groups)):
+        counts[job][Status(status)] = count
+    return [_view(job, _unpacked(outcomes[job.id]), counts[job.id]) for job in jobs]
+
+
+def _unpacked(outcomes: list[str]) -> list[ItemView]:
+    return unpack(list[ItemView], f"[{','.join(outcomes)}]")
+
+
+def _view(job: Job, items: list[ItemView], counts: Counter[Status]) -> JobView:
+    status = "running" if counts[Status.RUNNING] else "done"
+    every = {each: counts[each] for each in Status}
+    return JobView(job.id, job.project_id, JobKind(job.kind), status, items, every, when(job.created))

@@ -14,6 +14,21 @@ class Conflict(Refusal):
 
 
 class OverLimit(Refusal):
-    def __init__(self, message: str, fix: str, retry_after: int) -> None:
-        super().__init__("daily_limit", message, fix)
+    def __init__(self, message: str, fix: str, retry_after: int, code: str = "daily_limit") -> None:
+        super().__init__(code, message, fix)
         self.retry_after = retry_after
+
+
+class Unauthorized(Refusal):
+    def __init__(self, message: str, fix: str) -> None:
+        super().__init__("unauthorized", message, fix)
+
+
+class Forbidden(Refusal):
+    def __init__(self, message: str, fix: str) -> None:
+        super().__init__("forbidden", message, fix)
+
+
+class DeadLink(Refusal):
+    def __init__(self, fix: str) -> None:
+        super().__init__("dead_link", "That link was used or revoked, or has expired.", fix)

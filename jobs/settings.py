@@ -22,6 +22,7 @@ class Settings:
     """How many stand in front of the server, and may say who the client is."""
     writer: str
     daily_test_limit: int
+    open_sign_up: bool
 
 
 @cache
@@ -40,6 +41,7 @@ def settings() -> Settings:
         api_key=os.environ.get("ANSWERKEY_API_KEY") or None,
         writer=_writer(),
         daily_test_limit=_whole_number("ANSWERKEY_DAILY_TEST_LIMIT", DAILY_TEST_LIMIT),
+        open_sign_up=_open_sign_up(),
     )
 
 
@@ -57,6 +59,13 @@ def _writer() -> str:
     if chosen == "claude" and not has_key:
         raise BadSetting("ANSWERKEY_WRITER is claude, so set ANTHROPIC_API_KEY too.")
     return "claude" if has_key and chosen != "builtin" else "builtin"
+
+
+def _open_sign_up() -> bool:
+    chosen = os.environ.get("ANSWERKEY_SIGN_UP") or "closed"
+    if chosen not in ("open", "closed"):
+        raise BadSetting(f"ANSWERKEY_SIGN_UP is {chosen!r}. Set it to open or closed.")
+    return chosen == "open"
 
 
 def _whole_number(name: str, default: int) -> int:

@@ -1,6 +1,5 @@
-"""Workspaces: who may enter one, and how many tests it may still ask for today."""
+"""Workspaces: the first one, and how many tests each may still ask for today."""
 
-import hmac
 import math
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
@@ -26,13 +25,6 @@ def ensure_first() -> bool:
     new = Workspace.get_or_none(Workspace.id == FIRST) is None
     Workspace.insert(id=FIRST, name="My workspace").on_conflict_ignore().execute()
     return new
-
-
-def for_key(key: str) -> str | None:
-    """The workspace that an API key opens."""
-    known = settings().api_key
-    given = key.encode(errors="replace")
-    return FIRST if known and hmac.compare_digest(given, known.encode()) else None
 
 
 def allowance(workspace: str) -> Allowance:

@@ -100,7 +100,11 @@ class Test(Stored):
     created = DoubleField(default=time.time)
 
     class Meta:
-        indexes = ((("project", "created"), False), (("project", "origin"), True))
+        indexes = (
+            (("project", "created"), False),
+            (("project", "origin"), True),
+            (("project", "archived", "apps", "basis", "tags", "kind"), False),
+        )
 
 
 class Version(Stored):
@@ -129,6 +133,9 @@ class Job(Stored):
     kind = TextField()
     created = DoubleField(default=time.time)
 
+    class Meta:
+        indexes = ((("project", "created"), False),)
+
 
 class Item(Stored):
     id = TextField(primary_key=True)  # its job's id, then its place in the job
@@ -137,6 +144,16 @@ class Item(Stored):
     status = TextField(default="running")
     order = TextField()
     outcome = TextField()
+
+    class Meta:
+        indexes = ((("job", "status"), False), (("status", "job"), False))
+
+
+class WaitingFile(Stored):
+    """A file that a worker is to read. It is deleted when its item ends."""
+
+    item = ForeignKeyField(Item, primary_key=True, on_delete="CASCADE")
+    content = BlobField()
 
 
 class Task(Stored):
@@ -226,7 +243,49 @@ class Run(Stored):
     documents = IntegerField(null=True)
 
     class Meta:
-        indexes = ((("project", "created"), False), (("status", "deadline"), False))
+        indexes = (
+            (("status", "deadline"), False),
+            (("project", "created"), False),
+            (("project", "verdict", "created"), False),
+            (("test", "created"), False),
+            (("agent", "created"), False),
+            (("agent", "test", "created"), False),
+            (("agent", "verdict", "created"), False),
+            (("batch", "status", "verdict", "slot"), False),
+        )
+
+
+class TestTally(Stored):
+    """The graded runs of one agent version on one test version."""
+
+    agent = ForeignKeyField(Agent, on_delete="CASCADE", index=False)
+    test = ForeignKeyField(Test, on_delete="CASCADE")
+    version = IntegerField()
+    passed = IntegerField()
+    measured = IntegerField()
+    graded = IntegerField()
+    lone = IntegerField()  # those in no batch
+    title = TextField()
+
+    class Meta:
+        primary_key = CompositeKey("agent", "test", "version")
+
+
+class BatchTally(Stored):
+    """Apart from its batch, whose plan would be written again with every change."""
+
+    batch = ForeignKeyField(Batch, primary_key=True, on_delete="CASCADE")
+    agent = ForeignKeyField(Agent, on_delete="CASCADE")
+    in_trend = BooleanField()
+    total = IntegerField()
+    passed = IntegerField(default=0)
+    measured = IntegerField(default=0)
+
+
+class AgentTally(Stored):
+    agent = ForeignKeyField(Agent, primary_key=True, on_delete="CASCADE")
+    total = IntegerField(default=0)  # every slot of its batches, and its other graded runs
+    spread = TextField(default="[]")  # [passed, measured, how many test versions have those]
 
 
 class CallRow(Stored):
@@ -314,3 +373,61 @@ class Errand(Stored):
     line_id: str
     request = TextField()
     reply = TextField(null=True)
+
+
+class Person(Stored):
+    id = TextField(primary_key=True, default=lambda: new_id("u"))
+    email = TextField(unique=True)  # in lower case
+    password = TextField()  # hashed
+    created = DoubleField(default=time.time)
+
+
+class Member(Stored):
+    workspace = ForeignKeyField(Workspace, on_delete="CASCADE")
+    workspace_id: str
+    person = ForeignKeyField(Person, on_delete="CASCADE")
+    person_id: str
+    role = TextField()
+    created = DoubleField(default=time.time)
+
+    class Meta:
+        primary_key = CompositeKey("workspace", "person")
+
+
+class Invitation(Stored):
+    id = TextField(primary_key=True, default=lambda: new_id("i"))
+    workspace = ForeignKeyField(Workspace, on_delete="CASCADE")
+    workspace_id: str
+    maker = ForeignKeyField(Person, null=True, on_delete="CASCADE")  # none for the operator
+    token = TextField(unique=True)  # hashed
+    role = TextField()
+    note = TextField()
+    expires = DoubleField()
+
+
+class PasswordReset(Stored):
+    person = ForeignKeyField(Person, primary_key=True, on_delete="CASCADE")
+    person_id: str
+    token = TextField(unique=True)  # hashed
+    expires = DoubleField()
+
+
+class ApiKey(Stored):
+    id = TextField(primary_key=True, default=lambda: new_id("k"))
+    workspace = ForeignKeyField(Workspace, on_delete="CASCADE")
+    workspace_id: str
+    maker = ForeignKeyField(Person, null=True, on_delete="CASCADE")  # none for the operator
+    maker_id: str | None
+    name = TextField()
+    token = TextField(unique=True)  # hashed
+    ending = TextField()  # its last few characters, to tell it by
+    created = DoubleField(default=time.time)
+    used = DoubleField(null=True)
+
+
+class TryCount(Stored):
+    """Recent tries at signing in, for one account or from one address."""
+
+    subject = TextField(primary_key=True)
+    tries = IntegerField(default=0)
+    expires = DoubleField(index=True)

@@ -3,11 +3,18 @@
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from werkzeug.exceptions import BadRequest, HTTPException
 
-from jobs.refusals import Conflict, NotFound, OverLimit
+from jobs.refusals import Conflict, DeadLink, Forbidden, NotFound, OverLimit, Unauthorized
 from store import database
 from world.refusal import Refusal
 
-_STATUSES = {NotFound: 404, Conflict: 409, OverLimit: 429}
+_STATUSES = {
+    Unauthorized: 401,
+    Forbidden: 403,
+    NotFound: 404,
+    Conflict: 409,
+    DeadLink: 410,
+    OverLimit: 429,
+}
 _FIXES = {
     401: "Send the header `Authorization: Bearer KEY`, with a key that is still valid.",
     404: "Check the address.",
@@ -30,6 +37,10 @@ def status_of(refusal: Refusal) -> int:
     return _STATUSES.get(type(refusal), 422)
 
 
+def headers_of(refusal: Refusal) -> dict[str, str]:
+    return {"Retry-After": str(refusal.retry_after)} if isinstance(refusal, OverLimit) else {}
+
+
 def _refuse_nul() -> None:
     if "\0" in request.path or b"%00" in request.query_string:
         raise BadRequest("The address holds a NUL character.")
@@ -37,8 +48,7 @@ def _refuse_nul() -> None:
 
 def _refused(refusal: Refusal) -> Response:
     response = _respond(refusal, status_of(refusal))
-    if isinstance(refusal, OverLimit):
-        response.headers["Retry-After"] = str(refusal.retry_after)
+    response.headers.update(headers_of(refusal))
     return response
 
 

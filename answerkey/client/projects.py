@@ -3,16 +3,34 @@
 from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal, TypedDict, Unpack
 
-from answerkey.client.transport import Ref, Transport, given, path
-from answerkey.shapes import ImportReport, Json, PastImport, Project, Table, Workspace
+from answerkey.client.transport import Ref, T, Transport, given, path
+from answerkey.shapes import ImportReport, Job, Json, PastImport, Project, Status, Table, Workspace
+
+File = str | PathLike[str] | tuple[str, bytes]
+"""A path, or a name and its content."""
+
+
+class Reading(TypedDict, total=False):
+    """How a file is to be read. `mapping` is from their columns to ours."""
+
+    table: str | None
+    mapping: Mapping[str, str] | None
+    replace: bool
+    dry_run: bool
+    dates: Literal["dmy", "mdy"] | None
+    decimal: Literal[".", ","] | None
 
 
 class Projects(Transport):
     def workspace(self) -> Workspace:
         """Its writer, and how many tests it may still ask for today."""
         return self._get(Workspace, "/workspace")
+
+    def status(self) -> Status:
+        """The workers that are alive, and this workspace's queues and failed jobs."""
+        return self._get(Status, "/status")
 
     def projects(self) -> Iterator[Project]:
         return self._each(Project, "/projects")
@@ -52,27 +70,20 @@ class Projects(Transport):
         """`table` is named as `tables` names it: "zendesk.tickets"."""
         return self._each(dict, path("/projects/{}/data/{}", project, table), q=search)
 
-    def add_data(
-        self,
-        project: Ref,
-        app: str,
-        file: str | PathLike[str] | tuple[str, bytes],
-        *,
-        table: str | None = None,
-        mapping: Mapping[str, str] | None = None,
-        replace: bool = False,
-        dry_run: bool = False,
-        dates: Literal["dmy", "mdy"] | None = None,
-        decimal: Literal[".", ","] | None = None,
-    ) -> ImportReport:
-        """`file` is a path, or a name and its content. `mapping` is from their columns to ours."""
-        upload = file if isinstance(file, tuple) else (Path(file).name, Path(file).read_bytes())
-        form = given(app=app, table=table, dates=dates, decimal=decimal)
-        form |= {"replace": replace, "dry_run": dry_run}
-        form["map"] = [f"{theirs}={ours}" for theirs, ours in (mapping or {}).items()]
-        route = path("/projects/{}/data", project)
-        return self._send(ImportReport, "POST", route, data=form, files={"file": upload})
+    def add_data(self, project: Ref, app: str, file: File, **how: Unpack[Reading]) -> ImportReport:
+        """It is read within the request. A host may not wait that long: see `start_import`."""
+        return self._upload(ImportReport, project, file, app=app, **how)
+
+    def start_import(self, project: Ref, app: str, file: File, **how: Unpack[Reading]) -> Job:
+        """`add_data` as a job. Its one item has the `progress`, and then the `report`."""
+        return self._upload(Job, project, file, app=app, background=True, **how)
 
     def undo_data(self, project: Ref) -> PastImport:
         """Take back the latest import."""
         return self._send(PastImport, "POST", path("/projects/{}/data/undo", project))
+
+    def _upload(self, shape: type[T], project: Ref, file: File, **form: Any) -> T:
+        upload = file if isinstance(file, tuple) else (Path(file).name, Path(file).read_bytes())
+        pairs = [f"{theirs}={ours}" for theirs, ours in (form.pop("mapping", None) or {}).items()]
+        route = path("/projects/{}/data", project)
+        return self._send(shape, "POST", route, data=given(map=pairs, **form), files={"file": upload})

@@ -23,6 +23,7 @@ from answerkey.local.processes import GRACE_SECONDS
 
 WORKERS = 2
 MOST_LOG_BYTES = 10 * 2**20
+DATABASE = "answerkey.db"
 _SQLITE = "sqlite:///"
 
 
@@ -81,7 +82,7 @@ def launched(port: int = 0, workers: int = WORKERS, lasting: bool = False) -> It
 
 
 def _settings() -> dict[str, str]:
-    database = os.environ.get("DATABASE_URL") or f"{_SQLITE}{home.made() / 'answerkey.db'}"
+    database = os.environ.get("DATABASE_URL") or f"{_SQLITE}{home.made() / DATABASE}"
     if database.startswith(_SQLITE):  # the children work in another folder
         database = f"{_SQLITE}{Path(database.removeprefix(_SQLITE)).absolute()}"
     return {

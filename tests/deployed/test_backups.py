@@ -63,7 +63,7 @@ def test_a_backup_of_sqlite_restores_whole_on_postgres_and_work_goes_on(
     file, before = backed_up
     with Deployment(redis=False, DATABASE_URL=postgres.new_database()) as server:
         database.connect(server.environment["DATABASE_URL"])
-        assert backups.restore(file) == FIRST
+        assert backups.restore(file).workspace == FIRST
         assert everything(server) == before
         project = next(iter(before.values()))[0]["id"]
         assert server.run(project, server.test(project, SPEND), "a@1")["label"] == "a-1-002"

@@ -58,9 +58,14 @@ def test_the_migrations_make_exactly_what_the_models_declare():
             assert tuple(model._meta.fields[name].column_name for name in names) in indexes
 
 
-def test_a_backup_leaves_out_only_what_belongs_to_no_workspace():
+def test_a_backup_leaves_out_only_one_time_links_and_what_belongs_to_no_workspace():
     left_out = set(Stored.__subclasses__()) - set(transfer.workspace_tables())
-    assert {model.__name__ for model in left_out} == {"Worker"}
+    assert {model.__name__ for model in left_out} == {
+        "Worker",
+        "TryCount",
+        "Invitation",
+        "PasswordReset",
+    }
 
 
 def test_one_of_many_workers_gets_a_task_until_its_lease_lapses():

@@ -4,6 +4,7 @@ from flask import Blueprint, Flask
 from htmx_flask import Htmx
 
 from webapp.pages import (
+    account,
     batches,
     comparisons,
     data,
@@ -12,6 +13,7 @@ from webapp.pages import (
     headers,
     imports,
     jobs,
+    joining,
     loops,
     projects,
     requests,
@@ -19,10 +21,15 @@ from webapp.pages import (
     session,
     settings,
     tests,
+    waiting,
+    workspace,
 )
 
 blueprint = Blueprint("pages", __name__)
 blueprint.before_request(session.require)
+blueprint.before_request(waiting.look)
+blueprint.after_request(waiting.tell)
+blueprint.register_blueprint(workspace.blueprint)
 for noun in (projects, tests, edits, requests, jobs, data, imports, settings):
     blueprint.register_blueprint(noun.blueprint)
 for noun in (runs, batches, comparisons, loops):
@@ -34,4 +41,5 @@ def install(app: Flask) -> None:
     session.install(app)
     filters.install(app)
     app.after_request(headers.add)
-    app.register_blueprint(blueprint)
+    for each in (blueprint, joining.blueprint, account.blueprint):
+        app.register_blueprint(each)

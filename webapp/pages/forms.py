@@ -23,6 +23,7 @@ def render(template: str, refusal: Refusal | None = None, /, **context: object) 
     if refusal:
         g.refusal_in_place = True
         response.status_code = errors.status_of(refusal)
+        response.headers.update(errors.headers_of(refusal))
     return response
 
 

@@ -11,6 +11,8 @@ POLICY = (
 
 def add(response: Response) -> Response:
     response.headers["X-Content-Type-Options"] = "nosniff"
+    if request.is_secure:
+        response.headers["Strict-Transport-Security"] = "max-age=31536000"
     if response.mimetype != "text/html":
         return response
     response.headers["Content-Security-Policy"] = POLICY

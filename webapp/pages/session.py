@@ -1,37 +1,33 @@
 """Signing in and out."""
 
 import re
-from dataclasses import dataclass
 from datetime import timedelta
 from urllib.parse import urlsplit, urlunsplit
 
-from flask import Blueprint, Flask, current_app, render_template, session, url_for
+from flask import Blueprint, Flask, current_app, g, render_template, session, url_for
+from flask.sessions import SecureCookieSessionInterface
 from flask.typing import ResponseReturnValue
-from flask_login import LoginManager, current_user, login_user
+from flask_login import LoginManager, current_user
 from flask_wtf.csrf import CSRFError, CSRFProtect
 from htmx_flask import request
 
-from jobs import workspaces
+from jobs.accounts import guessing, keys, people
+from jobs.refusals import Unauthorized
+from jobs.settings import settings
 from webapp import scope, sign_in
-from webapp.pages import forms
+from webapp.pages import forms, visitors
 from world.refusal import Refusal
 
 blueprint = Blueprint("session", __name__)
 
 _csrf = CSRFProtect()
-blueprint.before_request(_csrf.protect)
 _OWN_PAGE = re.compile(r"/(?!/)[^\\\x00-\x20\x7f]*")
 
 
-@dataclass(frozen=True)
-class Visitor:
-    """Whoever is signed in, as Flask-Login wants them."""
-
-    workspace: str
-    is_active = is_authenticated = True
-
-    def get_id(self) -> str:
-        return self.workspace
+class _Cookies(SecureCookieSessionInterface):
+    def get_cookie_secure(self, app: Flask) -> bool:
+        """Not over plain http, where a browser would never send it back."""
+        return bool(request.is_secure)
 
 
 def install(app: Flask) -> None:
@@ -44,16 +40,45 @@ def install(app: Flask) -> None:
         WTF_CSRF_TIME_LIMIT=None,
     )
     _csrf.init_app(app)
-    LoginManager(app).user_loader(Visitor)
+    app.session_interface = _Cookies()
+    # Templates read `g.visitor`, so that an error's page needs no database.
+    LoginManager(app, add_context_processor=False).user_loader(visitors.load)
+    app.jinja_env.globals.update(
+        open_sign_up=settings().open_sign_up, shortest_password=people.SHORTEST_PASSWORD
+    )
     app.register_blueprint(blueprint)
 
 
-def require() -> ResponseReturnValue | None:
+@blueprint.before_request
+def recognise() -> None:
+    """For a page that a stranger may see."""
+    g.visitor = current_user if current_user.is_authenticated else None
+    _csrf.protect()
+
+
+def require_visitor() -> ResponseReturnValue | None:
     if not current_user.is_authenticated:
         return forms.go(url_for("session.login", next=_page_in_view()))
-    _csrf.protect()
-    scope.enter(current_user.workspace)
+    recognise()
     return None
+
+
+def require() -> ResponseReturnValue | None:
+    """For a page of a workspace."""
+    if sent_away := require_visitor():
+        return sent_away
+    if g.visitor.seat is None:
+        return forms.go(url_for("account.show"))
+    scope.enter(g.visitor.seat.workspace)
+    return None
+
+
+def address() -> str:
+    return request.remote_addr or ""
+
+
+def credentials() -> tuple[str, str, str]:
+    return request.form.get("email", ""), request.form.get("password", ""), address()
 
 
 @blueprint.app_errorhandler(CSRFError)
@@ -65,23 +90,27 @@ def _stale_form(error: Exception) -> ResponseReturnValue:
 
 @blueprint.get("/login")
 def login() -> ResponseReturnValue:
-    workspace = sign_in.workspace_of(
-        current_app.config["SECRET_KEY"], request.args.get("token", "")
-    )
-    if workspace:
-        return _admit(workspace)
-    if current_user.is_authenticated:
-        return forms.go(_next_page())
-    if "token" in request.args:
-        return _turn_away("That link has expired, or is for another server.", "Get a new one.")
-    return render_template("session/login.html")
+    if sign_in.workspace_of(current_app.config["SECRET_KEY"], request.args.get("token", "")):
+        visitors.admit(None)
+    elif "token" in request.args and not g.visitor:
+        message = "That link has expired, or is for another server."
+        return _form(Unauthorized(message, "Get a new one."))
+    elif not g.visitor:
+        return _form()
+    return forms.go(_next_page())
 
 
 @blueprint.post("/login")
-def login_with_key() -> ResponseReturnValue:
-    if workspace := workspaces.for_key(request.form.get("key", "").strip()):
-        return _admit(workspace)
-    return _turn_away("That API key is not known here.", "Check it, or use a sign-in link.")
+def check() -> ResponseReturnValue:
+    try:
+        if "key" in request.form:
+            _check_key(request.form["key"].strip())
+            visitors.admit(None)
+        else:
+            visitors.admit(people.sign_in(*credentials()))
+    except Refusal as refusal:
+        return _form(refusal)
+    return forms.go(_next_page())
 
 
 @blueprint.post("/logout")
@@ -90,16 +119,16 @@ def logout() -> ResponseReturnValue:
     return forms.go(url_for(".login"))
 
 
-def _admit(workspace: str) -> ResponseReturnValue:
-    if not current_user.is_authenticated:
-        session.clear()  # a stranger may know the CSRF token from before
-    session.permanent = True
-    login_user(Visitor(workspace))
-    return forms.go(_next_page())
+def _check_key(key: str) -> None:
+    """A workspace's own keys open only the API, so that one cannot be used to make others."""
+    with guessing.limited(address()):
+        if not keys.is_operators(key):
+            raise Unauthorized("That is not this server's own key.", "Check it, and try again.")
 
 
-def _turn_away(message: str, fix: str) -> ResponseReturnValue:
-    return render_template("session/login.html", refusal=Refusal("unauthorized", message, fix)), 401
+def _form(refusal: Refusal | None = None) -> ResponseReturnValue:
+    ways = {"has_accounts": people.anyone(), "has_key": bool(settings().api_key)}
+    return forms.render("session/login.html", refusal, **ways)
 
 
 def _next_page() -> str:

@@ -1,0 +1,40 @@
+"""Opens the database in this process: the one in DATABASE_URL, else the local workspace's."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from answerkey import home
+from answerkey.errors import AnswerkeyError
+from answerkey.local import launcher, rooms
+
+
+@contextmanager
+def opened(may_be_new: bool = False) -> Iterator[None]:
+    """The other rooms can be imported inside it, and their refusals come out as the CLI's."""
+    rooms.expose()
+    from jobs import starting
+    from jobs.settings import BadSetting
+    from store import database
+    from world.refusal import Refusal
+
+    local = not os.environ.get("DATABASE_URL")
+    if local and not (may_be_new or (home.folder() / launcher.DATABASE).exists()):
+        message = f"DATABASE_URL is not set, and there is no local workspace in {home.folder()}."
+        raise AnswerkeyError("no_database", message, "Set it, or run `answerkey serve` first.")
+    if local:
+        os.environ["DATABASE_URL"] = f"{database.SQLITE}{home.made() / launcher.DATABASE}"
+    try:
+        if local or may_be_new:
+            starting.release()
+        else:
+            starting.start()
+            starting.require_migrated()
+        yield
+    except BadSetting as error:
+        raise AnswerkeyError("bad_setting", str(error), "") from None
+    except Refusal as refusal:
+        raise AnswerkeyError(refusal.code, refusal.message, refusal.fix) from None
+    except database.UNAVAILABLE as error:
+        message = f"The database does not answer: {str(error).splitlines()[0]}."
+        raise AnswerkeyError("unavailable", message, "Check DATABASE_URL.") from None

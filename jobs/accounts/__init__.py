@@ -1,0 +1,1 @@
+"""Who may enter a workspace: people, members, invitations and API keys."""
