@@ -30,6 +30,22 @@ class State:
     """The value that it denies: "not solved" means unsolved, which a closed ticket is not."""
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Promise(State):
+    """A state that the record does not hold: staff wrote elsewhere that something would be done."""
+
+    of: str
+    """A regular expression for what is promised."""
+    written_in: tuple[Table, str]
+    """The table and the field of the text."""
+    by: tuple[str, State]
+    """The link to its author, and who speaks for the company."""
+    unkept: State
+    """The records for which nothing has come of it."""
+    topics: str
+    """Further words by which someone may ask for tests about promises not kept."""
+
+
 @dataclass(frozen=True, eq=False)
 class Role:
     """The words that lead to a field: "assigned to"."""

@@ -76,6 +76,8 @@ class Cites:
     fields: tuple[str, ...]
     other: "Selection"
     reversed: bool = False
+    promising: str = ""
+    """Only sentences that promise this count; it is a regular expression."""
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,19 @@
 """The built-in writer as the loop sees it: a draft, and another near miss if that one passes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from scoring import functions
 from scoring.draft import REPLY_FORMAT, Draft, Kind
 from scoring.evidence import Evidence, ProofName
 from world.values import Record
+from writers.builtin.ideas import ideas
 from writers.builtin.mistakes import mistakes
 from writers.builtin.probing import key_of
 from writers.builtin.rendering import telling
 from writers.builtin.rendering.program import Program, whole_program
 from writers.builtin.weighing import weigh
-from writers.writer import CannotWrite, Company, Request, Unanswerable
+from writers.writer import CannotWrite, Company, Request, Unanswerable, Wish
 
 
 class BuiltinWriter:
@@ -20,6 +21,16 @@ class BuiltinWriter:
 
     def start(self, request: Request, company: Company) -> "BuiltinWriting":
         return BuiltinWriting(request, company)
+
+    def ideas(self, wish: Wish, company: Company, taken: Sequence[str]) -> Iterator[Request]:
+        def can_write(request: Request) -> bool:
+            try:
+                self.start(request, company).draft()
+            except (CannotWrite, Unanswerable):
+                return False
+            return True
+
+        return ideas(wish, company, taken, can_write)
 
 
 class BuiltinWriting:

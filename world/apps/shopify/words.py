@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from world.apps.shopify.tables import CUSTOMERS, LINE_ITEMS, ORDERS, REFUNDS
-from world.vocabulary import Measure, Persona, Role, State, Verb
+from world.apps.zendesk.tables import COMMENTS
+from world.apps.zendesk.words import STAFF
+from world.vocabulary import Measure, Persona, Promise, Role, State, Verb
 
 _STATUS = "financial_status"
 _REFUNDS = "[any|all|the|his|her|their|its|our] (refunds|refund|refunded amounts)"
@@ -45,7 +47,26 @@ LEFT = replace(
     meaning="The order's total less what was already refunded, if it was paid.",
 )
 
+NOTHING_REFUNDED = State(
+    ORDERS,
+    "never refunded at all|[had] nothing refunded|not refunded at all",
+    "refunded_amount",
+    ("0.00",),
+)
+
 WORDS = (
+    NOTHING_REFUNDED,
+    Promise(
+        ORDERS,
+        "promised a refund in (a ticket|tickets|zendesk)",
+        "name",
+        (),
+        of="refund|money back|back on your card",
+        written_in=(COMMENTS, "body"),
+        by=("author_id", STAFF),
+        unkept=NOTHING_REFUNDED,
+        topics="owed processed made paid issued sent kept broken missing outstanding forgotten",
+    ),
     Persona("A store's operations manager"),
     State(
         ORDERS,

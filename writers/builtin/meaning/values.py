@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from world.schema import Type
 from world.values import listed
-from world.vocabulary import Role, Scale, State
+from world.vocabulary import Promise, Role, Scale, State
 from writers.builtin.language.lexicon import Attribute, Pronoun, Value, cited_field
 from writers.builtin.language.tokens import Token
 from writers.builtin.language.words import phrases
@@ -19,7 +19,18 @@ from writers.builtin.meaning.names import (
     records_named,
     referents,
 )
-from writers.builtin.plan import AllOf, Filter, Is, Linked, Not, Selection, all_of, any_of, negation
+from writers.builtin.plan import (
+    AllOf,
+    Cites,
+    Filter,
+    Is,
+    Linked,
+    Not,
+    Selection,
+    all_of,
+    any_of,
+    negation,
+)
 
 HOP = 2
 """The cost of following a link."""
@@ -58,6 +69,8 @@ def valued(context: Context, table: str, token: Token, lead: Lead) -> Filter:
 
 
 def of_state(context: Context, token: Token, state: State) -> Filter:
+    if isinstance(state, Promise):
+        return _promised(context, token, state)
     table = state.table
     present = context.snapshot.rows(table.name).index(state.field) if state.doubtful else {}
     extra = tuple(value for value in state.doubtful if value in present)
@@ -73,6 +86,17 @@ def of_state(context: Context, token: Token, state: State) -> Filter:
         )
         options.append(Option(Not(found) if state.negated else found, meaning, rewording))
     return context.choose((token.span, "state"), options, strict=True)
+
+
+def _promised(context: Context, token: Token, promise: Promise) -> Filter:
+    (source, text), (author, staff) = promise.written_in, promise.by
+    if source.name not in context.snapshot.tables:
+        raise Misread(f"This project has no {source.app} data to find a promise in.")
+    noun = promise.table.noun
+    context.note(token.text, f"A {source.noun} by staff names the {noun}, and commits to it")
+    writers = Selection(staff.table.name, (Is(staff.field, staff.values),))
+    said = Selection(source.name, (Linked(author, writers),))
+    return Cites((text,), said, reversed=True, promising=promise.of)
 
 
 def on_scale(context: Context, table: str, found: Filter, operator: str) -> Filter:

@@ -107,11 +107,12 @@ def _same_people(body: Body, record: Found, selection: Selection) -> str:
 
 
 def _cites(body: Body, record: Found, filter: Cites) -> str:
-    other, codes_in = body.records(filter.other), body.uses(library.CODES_IN)
+    other = body.records(filter.other)
+    codes_in = body.uses(library.PROMISED_IN if filter.promising else library.CODES_IN)
     texts, cited = (other, record) if filter.reversed else (record, other)
     texts.fields |= dict.fromkeys(filter.fields)
     code = f'{cited.get(cited_field(cited.table))}.lower().lstrip("#")'
-    fields = map(literal, filter.fields)
+    fields = map(literal, filter.fields + (filter.promising,) * bool(filter.promising))
     if filter.reversed:
         return f"{code} in {body.value(call(codes_in, other.as_list, *fields), f'in {other.name}')}"
     codes = body.value(other.each(code, "{}"), f"{other.table.noun} codes")

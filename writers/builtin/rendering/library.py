@@ -48,6 +48,21 @@ def codes_in(records, *fields):
     text = " ".join(record[field] or "" for record in records for field in fields)
     return set(re.findall(r"[\\w-]*\\d[\\w-]*", text.lower()))'''
 
+PROMISED_IN = r'''def promised_in(records, field, what):
+    """The codes in sentences that promise something. One that might or might not is an error."""
+    will = r"\b(i|we|you)('ll|'ve| will| have)\b|\b(i'm|i am|we're|we are) \w+ing\b|on its way"
+    wont = r"(\bno|not|n't|unable)( \w+){0,4} (" + what + ")"
+    may = r"\b(if|once|when|whether|may|might|not)\b|n't\b|\?"
+    codes = set()
+    for record in [each for each in records if re.search(what, each[field].lower())]:
+        for sentence in re.split(r"[.!]\s", record[field].lower().replace("’", "'")):
+            if re.search(what, sentence) and not re.search(wont, sentence):
+                named = [code.lstrip("#") for code in re.findall(r"(?:#|\b[a-z]+-?)\d+", sentence)]
+                if re.search(may, sentence) or not (named and re.search(will, sentence)):
+                    raise ValueError("It is not plain what this promises: " + sentence)
+                codes.update(named)
+    return codes'''
+
 CENTS = """\
 def cents(amount):
     return amount.quantize(Decimal("0.01"), "ROUND_HALF_UP")"""

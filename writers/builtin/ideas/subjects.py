@@ -1,0 +1,147 @@
+"""Sets of records that someone at the company might ask about, found in its data."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import chain, zip_longest
+
+from world.copy import Copy
+from world.rows import Rows
+from world.schema import Field, Table, Type
+from world.snapshot import Snapshot
+from world.values import Json, fold
+from world.vocabulary import Promise, State, vocabulary
+from writers.builtin.meaning.predicates import is_citable, texts
+
+FEWEST, MOST = 2, 40
+"""How many records make a good subject: more than one, and few enough to list."""
+NAMES_FOR_EACH_LINK = 3
+
+_ADJECTIVE = re.compile(r"open|pending|new|urgent|[a-z ]+(ed|aid)")
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Noel's (whose) open (before) tickets with the priority low (after)."""
+
+    table: Table
+    whose: str = ""
+    before: str = ""
+    after: str = ""
+    where: tuple[tuple[str, Json], ...] = ()
+    crosses_apps: bool = False
+    numerous: bool = False
+    """Too many to list, or to act on."""
+    topics: str = ""
+    """Words that it is about, though it does not say them."""
+
+    @property
+    def is_everything(self) -> bool:
+        return not (self.whose or self.before or self.after)
+
+    def named(self, noun: str, determiner: str = "", rank: str = "") -> str:
+        words = [self.whose or determiner, rank, self.before, noun, self.after]
+        return " ".join(filter(None, words))
+
+
+def subjects(snapshot: Snapshot, focus: Collection[str]) -> list[Subject]:
+    """Tables take turns, those with most to say first. `focus` brings in whom its words name."""
+    held = [rows for rows in snapshot.tables.values() if rows.count >= FEWEST]
+    narrow = [list(_of_table(Copy(snapshot), rows, focus)) for rows in held]
+    narrow.sort(key=lambda found: -len(found) - 100 * any(each.crosses_apps for each in found))
+    found = [
+        *_alternating(narrow[:3]),
+        *_alternating(narrow[3:]),
+        *(Subject(r.table) for r in held),
+    ]
+    return [
+        replace(each, topics=" ".join([each.table.app, *each.table.words, each.topics]))
+        for each in found
+    ]
+
+
+def _alternating(groups: Iterable[Iterable[Subject]]) -> Iterator[Subject]:
+    return filter(None, chain.from_iterable(zip_longest(*groups)))
+
+
+def _of_table(copy: Copy, rows: Rows, focus: Collection[str]) -> Iterator[Subject]:
+    if rows.table.people or rows.table.part_of:
+        return iter(())
+    states = list(_by_state(rows.table))
+    owned = _owned(copy, rows, [each for each in states if each.before][:2], focus)
+    sized = [[each for each in kind if _is_few(copy, each)] for kind in (owned, states)]
+    large = [replace(each, numerous=True) for each in states if _size(copy, each) > MOST]
+    promised, cited = _promised(copy.snapshot, rows.table), _cited(copy, rows.table)
+    return chain(_alternating([promised, *sized, cited]), large)
+
+
+def _is_few(copy: Copy, subject: Subject) -> bool:
+    return FEWEST <= _size(copy, subject) <= MOST
+
+
+def _size(copy: Copy, subject: Subject) -> int:
+    return len(copy.rows(subject.table.name, **dict(subject.where)))
+
+
+def _by_state(table: Table) -> Iterator[Subject]:
+    """By a word for several values of a field, such as "unsolved", or by one value."""
+    for state in vocabulary(table.app):
+        if type(state) is State and state.table.name == table.name and not state.negated:
+            for word in re.findall(r"^un\w+", state.words):
+                yield Subject(table, before=word, where=((state.field, state.values),))
+    for field in table.fields:
+        for choice in field.choices:
+            value, where = choice.replace("_", " "), ((field.name, choice),)
+            if _ADJECTIVE.fullmatch(value):
+                yield Subject(table, before=value, where=where, topics=field.title)
+            else:
+                yield Subject(table, after=f"with the {field.title} {value}", where=where)
+
+
+def _owned(
+    copy: Copy, rows: Rows, states: list[Subject], focus: Collection[str]
+) -> Iterator[Subject]:
+    for field in rows.table.fields:
+        owners = _owners(copy, rows, field)
+        asked = [id for id, name in owners.items() if set(fold(name).split()) & set(focus)]
+        chosen = dict.fromkeys(asked + list(owners)[:NAMES_FOR_EACH_LINK])
+        for state in [*states, Subject(rows.table)]:
+            for id in chosen:
+                where = (*state.where, (field.name, id))
+                yield replace(state, whose=f"{owners[id]}'s", where=where, topics=field.title)
+
+
+def _owners(copy: Copy, rows: Rows, field: Field) -> dict[str, str]:
+    """The names of the people and companies that a field points at, those with most first."""
+    by_link = field.link and copy.snapshot.table(field.link).label == "name"
+    if field.many or not (by_link or (field.type is Type.EMAIL and field.name != "email")):
+        return {}
+    index = rows.index(field.name)
+    held = sorted(map(str, filter(None, index)), key=lambda id: -len(index[id]))
+    return {id: copy.cite(field.link, id) if by_link else id for id in held}
+
+
+def _cited(copy: Copy, table: Table) -> Iterator[Subject]:
+    """Records that another app's text refers to by their codes."""
+    if not is_citable(table) or not any(field.type is Type.MONEY for field in table.fields):
+        return
+    for other in (rows.table for rows in copy.snapshot.tables.values()):
+        if other.app != table.app and texts(other):
+            for source in [
+                each for each in _by_state(other) if each.before and _is_few(copy, each)
+            ]:
+                after = f"mentioned in {source.named(other.plural)}"
+                yield Subject(table, after=after, crosses_apps=True, topics=other.app)
+
+
+def _promised(snapshot: Snapshot, table: Table) -> Iterator[Subject]:
+    for promise in [each for each in vocabulary(table.app) if isinstance(each, Promise)]:
+        source = snapshot.tables.get(promise.written_in[0].name)
+        if promise.table.name == table.name and source and source.count:
+            after = f"{_first(promise.words)} but {_first(promise.unkept.words)}"
+            yield Subject(table, after=after, crosses_apps=True, topics=promise.topics)
+
+
+def _first(pattern: str) -> str:
+    """The first wording of a pattern, without what it may leave out."""
+    return re.sub(r"\(([^|)]*)[^)]*\)|\[[^]]*\] ?", r"\1", pattern).partition("|")[0]
