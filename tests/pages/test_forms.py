@@ -77,7 +77,7 @@ def test_the_form_for_suggestions_starts_their_job(server, author):
     assert asked["focus"] in text_of(refused)
     sent = author.send(address, asked)
     assert "Suggest 2 tests" in text_of(sent)
-    assert len(server.follow(job_of(sent))) == 2
+    assert [item["status"] for item in server.follow(job_of(sent))] == ["ready", "ready"]
 
 
 def test_the_rewording_of_an_edit_goes_to_the_same_test(server, author):
