@@ -16,6 +16,7 @@ from pathlib import Path
 
 from peewee import Database, DatabaseError, IntegrityError, fn
 
+from jobs import tallies
 from jobs.refusals import Conflict, NotFound
 from store import database, transfer
 from store.database import db
@@ -71,8 +72,12 @@ def prune(days: float) -> int:
     old_batches = Batch.select(Batch.id).where(Batch.created < before, ~fn.EXISTS(recent))
     lone = Run.batch.is_null() & (Run.created < before) & (Run.status == "done")
     with database.transaction():
+        agents = Run.select(Run.agent).where(lone) | old_batches.select(Batch.agent)
+        touched = sorted(agent for (agent,) in database.plain_rows(agents))
         pruned = int(Run.delete().where(lone | Run.batch.in_(old_batches)).execute())
         Batch.delete().where(Batch.id.in_(old_batches)).execute()
+        for agent in touched:
+            tallies.count_agent(agent)
     return pruned
 
 

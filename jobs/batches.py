@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from peewee import fn
-
-from jobs import batching, runs
+from jobs import agents, runs
 from jobs.batching import BatchPlan, Planned, Slot
 from jobs.inputs import Input
-from jobs.paging import Page
+from jobs.packing import when
+from jobs.paging import PAGE_SIZE, Page, page_of
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict
 from jobs.runs import RunSummary
@@ -18,7 +17,7 @@ from scoring import gates, statistics
 from scoring.gates import Baseline, Gate, Share, Standing
 from scoring.sheet import Verdict
 from scoring.statistics import Tally
-from store.models import Drive, Run
+from store.models import Agent, Batch, BatchTally, Drive, Run
 
 _MOST_K = 10
 
@@ -116,20 +115,14 @@ def report(batch: BatchPlan) -> BatchReport:
     )
 
 
-def listing(project: ProjectView, cursor: str | None = None) -> Page[BatchSummary]:
-    page = batching.listing(project, cursor)
-    counted = Run.select(Run.batch, Run.verdict, fn.COUNT(Run.id)).group_by(Run.batch, Run.verdict)
-    graded = counted.where(Run.batch.in_([batch.id for batch in page.items]), Run.status == "done")
-    verdicts: dict[str, Counter[Verdict]] = {batch.id: Counter() for batch in page.items}
-    counts: Any = graded.tuples()
-    for batch, verdict, count in counts:
-        verdicts[batch][Verdict(verdict)] = count
-    tallies = {id: statistics.tally(counts) for id, counts in verdicts.items()}
-    summaries = [
-        BatchSummary(b.id, b.agent, b.created_at, len(b.plan) * b.repeat, **vars(tallies[b.id]))
-        for b in page.items
-    ]
-    return Page(summaries, page.next)
+def listing(
+    project: ProjectView, cursor: str | None = None, size: int = PAGE_SIZE
+) -> Page[BatchSummary]:
+    sums = BatchTally.total, BatchTally.measured, BatchTally.passed
+    query = Batch.select(Batch.id, Batch.created, Agent.name, Agent.version, *sums)
+    query = query.join_from(Batch, Agent).join_from(Batch, BatchTally).objects()
+    mine = query.where(Batch.project == project.id)
+    return page_of(mine, cursor, _summary, newest_first=True, size=size)
 
 
 def gate(found: BatchReport, thresholds: Thresholds) -> Gate:
@@ -142,6 +135,11 @@ def baseline(found: BatchReport, given: Tolerance) -> Baseline:
         message = f"This batch cannot be a baseline. {whole.reasons[0]}"
         raise Conflict("not_measured", message, "Resume it, and retry its void runs.")
     return Baseline(1, found.agent, given.tolerance, _standings(found))
+
+
+def _summary(row: Any) -> BatchSummary:
+    agent, created = agents.name_of(row), when(row.created)
+    return BatchSummary(row.id, agent, created, row.total, row.measured, row.passed)
 
 
 def _standings(found: BatchReport) -> tuple[Standing, ...]:

@@ -6,19 +6,18 @@ from typing import Annotated
 from peewee import IntegrityError
 from pydantic import Field
 
-from jobs import agents, arms, projects, running, suite
+from jobs import agents, arms, projects, running, suite, tallies
 from jobs.agents import AgentName
 from jobs.arms import Aim
 from jobs.inputs import Input, Text
 from jobs.packing import pack, unpack, when
-from jobs.paging import Page, page_of
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict, NotFound
 from jobs.running import DEFAULT_TIMEOUT, Ending, Started, Timeout
 from jobs.suite import Filters
 from scoring.sheet import Verdict
 from store.database import transaction
-from store.models import Agent, Batch, Project, Run, Test
+from store.models import Batch, Project, Run, Test
 from world.refusal import Refusal
 
 MOST_REPEATS = 1000
@@ -81,7 +80,10 @@ def create(project: ProjectView, new: NewBatch) -> BatchPlan:
     plan = [Planned(t.id, t.version, origins[t.id], t.title, t.prompt) for t in tests]
     agent = agents.ensure(project, new.agent)
     columns = new.model_dump(include={"repeat", "timeout"}) | arms.aimed(project, tests, new)
-    return _view(Batch.create(project=project.id, agent=agent, plan=pack(plan), **columns))
+    with transaction():
+        batch = Batch.create(project=project.id, agent=agent, plan=pack(plan), **columns)
+        tallies.open_batch(batch, len(plan) * new.repeat)
+    return _view(batch)
 
 
 def find(workspace: str, id: str) -> BatchPlan:
@@ -91,11 +93,6 @@ def find(workspace: str, id: str) -> BatchPlan:
     if batch is None:
         raise NotFound("batch", id)
     return _view(batch)
-
-
-def listing(project: ProjectView, cursor: str | None = None) -> Page[BatchPlan]:
-    query = Batch.select(Batch, Agent).join(Agent).where(Batch.project == project.id)
-    return page_of(query, cursor, _view, newest_first=True)
 
 
 def start(workspace: str, batch: BatchPlan, slot: Slot) -> Started:

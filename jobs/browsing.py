@@ -1,9 +1,10 @@
 """Looking through a project's data."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from jobs import text_index
 from jobs.paging import PAGE_SIZE, Page, bad_cursor
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
@@ -42,13 +43,14 @@ def records(
     project: ProjectView, table: str, search: str = "", cursor: str | None = None
 ) -> Page[Record]:
     """The records that hold every word searched for, or that link to one with such a name."""
-    rows, copy, words = rows_of(project, table), Copy(project.data), fold(search).split()
+    rows, words = rows_of(project, table), list(dict.fromkeys(fold(search).split()))
     if cursor and cursor not in rows.positions:
         raise bad_cursor(cursor)
     start = rows.positions[cursor] + 1 if cursor else 0
-    later = (rows.records[position] for position in range(start, rows.count))
-    fitting = (record for record in later if not words or _holds(copy, rows, record, words))
-    found = list(islice(fitting, PAGE_SIZE + 1))
+    fitting: Iterable[int] = range(start, rows.count)
+    if words:
+        fitting = text_index.of(project.data, table).find(words, start)
+    found = [rows.records[position] for position in islice(fitting, PAGE_SIZE + 1)]
     return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1]["id"] if len(found) > PAGE_SIZE else None)
 
 
@@ -65,11 +67,3 @@ def linked_to(project: ProjectView, table: str, id: str) -> list[Backlink]:
     links = ((each, field) for each in tables for field in each.fields if field.link == table)
     found = (Backlink(t, field, copy.rows(t.name, **{field.name: id})) for t, field in links)
     return [backlink for backlink in found if backlink.records]
-
-
-def _holds(copy: Copy, rows: Rows, record: Record, words: list[str]) -> bool:
-    values = [str(value) for value in record.values() if value]
-    links = (field for field in rows.table.fields if field.link and not field.many)
-    names = [copy.cite(field.link, record[field.name]) for field in links if record[field.name]]
-    text = fold(" ".join([rows.table.cite(record), *values, *names]))
-    return all(word in text for word in words)

@@ -1,25 +1,19 @@
 """Whether one version of an agent is better than another, and the trend over its versions."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
+from operator import itemgetter
 
-from peewee import fn
-
-from jobs import agents
+from jobs import agents, tallies
 from jobs.agents import AgentName
-from jobs.arms import Arm
 from jobs.inputs import Input
 from jobs.projects import ProjectView
+from jobs.tallies import Alike
 from scoring import statistics
-from scoring.sheet import Verdict
 from scoring.statistics import Tally
-from store.models import Agent, Run
+from store.models import Agent, AgentTally
 from world.values import counted
-
-Verdicts = dict[tuple[str, int, str], Counter[Verdict]]
-"""By test, version and title."""
 
 
 class Pair(Input):
@@ -62,6 +56,7 @@ class Comparison:
     before: Score
     after: Score
     tests: list[Paired]
+    counts: dict[Movement, int]
     fixed: list[str]
     broke: list[str]
     flaky: list[str]
@@ -75,68 +70,68 @@ class Comparison:
 
 
 def trend(project: ProjectView) -> list[Score]:
-    """Every version that has run, oldest first, each over all of its own runs."""
-    versions = list(
-        Agent.select().where(Agent.project == project.id, Agent.runs > 0).order_by(Agent.id)
-    )
-    verdicts = _verdicts(versions)
-    return [_score(agent, verdicts[agent.id]) for agent in versions]
+    """Every version that has run, oldest first. A run that a batch still lacks is in its total."""
+    kept = AgentTally.select(AgentTally, Agent).join(Agent)
+    ran = kept.where(Agent.project == project.id, Agent.runs > 0, AgentTally.total > 0)
+    return [_score(t.agent, t.total, tallies.spread(t)) for t in ran.order_by(Agent.id)]
 
 
-def compare(project: ProjectView, pair: Pair) -> Comparison:
+def compare(project: ProjectView, pair: Pair, most: int | None = None) -> Comparison:
+    """With `most`, only so many tests of each movement are named; all are still counted."""
     old, new = agents.find(project, pair.before), agents.find(project, pair.after)
-    verdicts = _verdicts([old, new])
-    before, after = verdicts[old.id], verdicts[new.id]
-    shared = [key for key in before if key in after]
-    tallies = {key: (statistics.tally(before[key]), statistics.tally(after[key])) for key in shared}
-    tests = [
-        Paired(*key, _movement(a, b), a, b)
-        for key, (a, b) in tallies.items()
-        if a.measured and b.measured
-    ]
-    tests.sort(key=lambda test: (list(Movement).index(test.movement), test.title))
-    compared = [(test.test, test.version, test.title) for test in tests]
-    better = sum(test.after.rate > test.before.rate for test in tests)
-    worse = sum(test.after.rate < test.before.rate for test in tests)
-    p_value = statistics.sign_test(better, worse) if tests else None
+    ran = tallies.ran_by_both(old, new)
+    moved: dict[Movement, list[Alike]] = {movement: [] for movement in Movement}
+    measured = [each for each in ran if each.before.measured and each.after.measured]
+    for each in measured:
+        moved[_movement(each.before, each.after)].append(each)
+    tests = [test for movement in Movement for test in _named(movement, moved[movement], most)]
+    better = sum(len(each.tests) for each in measured if each.after.rate > each.before.rate)
+    worse = sum(len(each.tests) for each in measured if each.after.rate < each.before.rate)
+    p_value = statistics.sign_test(better, worse) if measured else None
     return Comparison(
-        before=_score(old, {key: before[key] for key in compared}),
-        after=_score(new, {key: after[key] for key in compared}),
+        before=_side(old, [(each.before, each.graded[0], len(each.tests)) for each in measured]),
+        after=_side(new, [(each.after, each.graded[1], len(each.tests)) for each in measured]),
         tests=tests,
+        counts={movement: _count(alike) for movement, alike in moved.items()},
         fixed=[test.test for test in tests if test.movement is Movement.FIXED],
         broke=[test.test for test in tests if test.movement is Movement.BROKE],
         flaky=[test.test for test in tests if test.movement is Movement.FLAKY],
         better=better,
         worse=worse,
-        left_out=len(before.keys() | after.keys()) - len(tests),
+        left_out=tallies.versions_run(old)
+        + tallies.versions_run(new)
+        - _count(ran)
+        - _count(measured),
         p_value=p_value,
         significant=p_value is not None and p_value < statistics.SIGNIFICANT,
         conclusion=_conclusion(pair, better, worse, p_value),
     )
 
 
-def _verdicts(versions: list[Agent]) -> dict[int, Verdicts]:
-    groups = Run.agent, Run.test, Run.version, Run.title, Run.verdict
-    graded = Run.select(*groups, fn.COUNT(Run.id)).where(
-        Run.agent.in_(versions), Run.status == "done", Run.arm.is_null() | (Run.arm == Arm.HUB)
-    )
-    found: dict[int, Verdicts] = {agent.id: defaultdict(Counter) for agent in versions}
-    counts: Any = graded.group_by(*groups).tuples()
-    for agent, test, version, title, verdict, count in counts:
-        found[agent][test, version, title][Verdict(verdict)] = count
-    return found
+def _count(alike: list[Alike]) -> int:
+    return sum(len(each.tests) for each in alike)
 
 
-def _score(agent: Agent, verdicts: Verdicts) -> Score:
-    tallies = [statistics.tally(each) for each in verdicts.values()]
-    return Score(
-        agent=agents.name_of(agent),
-        total=sum(each.total() for each in verdicts.values()),
-        measured=sum(tally.measured for tally in tallies),
-        passed=sum(tally.passed for tally in tallies),
-        pass_rate=statistics.pass_rate(tallies),
-        interval=statistics.interval(tallies),
-    )
+def _named(movement: Movement, alike: list[Alike], most: int | None) -> list[Paired]:
+    tests = [(test, each) for each in alike for test in sorted(each.tests)[:most]]
+    return [
+        Paired(test, version, title, movement, each.before, each.after)
+        for (title, test, version), each in sorted(tests, key=itemgetter(0))[:most]
+    ]
+
+
+def _side(agent: Agent, alike: list[tuple[Tally, int, int]]) -> Score:
+    """From each tally, its graded runs, and how many tests have it."""
+    spread = Counter[Tally]()
+    for tally, _, tests in alike:
+        spread[tally] += tests
+    return _score(agent, sum(graded * tests for _, graded, tests in alike), spread)
+
+
+def _score(agent: Agent, total: int, spread: Counter[Tally]) -> Score:
+    passed, measured = statistics.sums(spread)
+    rate, interval = statistics.pass_rate(spread), statistics.interval(spread)
+    return Score(agents.name_of(agent), total, measured, passed, rate, interval)
 
 
 def _movement(before: Tally, after: Tally) -> Movement:

@@ -1,6 +1,6 @@
 """Scoring a run in a worker, from its call log and its answer; and scoring it again."""
 
-from jobs import calling, probing, snapshots, versions
+from jobs import calling, probing, snapshots, tallies, versions
 from jobs.dispatch import Lane, owing
 from jobs.inputs import Input
 from jobs.packing import pack, unpack
@@ -12,6 +12,7 @@ from scoring.evidence import Attempt
 from scoring.grader import Grader
 from scoring.runs import MEASURED, Circumstances, Grading, score
 from scoring.sheet import Sheet
+from store.database import transaction
 from store.models import Run, Test
 from world.values import Json
 
@@ -57,6 +58,7 @@ def regrade(id: str, how: Regrade) -> None:
             raise Conflict(
                 "not_graded", f"Run {id} has not been graded yet.", "Wait for its verdict."
             )
+        tallies.count_run(id)
         owe("score", id, Lane.AWAITED)
 
 
@@ -79,4 +81,6 @@ def _latest_that_fits(run: Run) -> int:
 def _record(id: str, sheet: Sheet) -> None:
     reason = sheet.reason.replace("\0", "")
     update = Run.update(status="done", verdict=sheet.verdict, reason=reason, sheet=pack(sheet))
-    update.where(Run.id == id, Run.status == "scoring").execute()
+    with transaction():
+        if update.where(Run.id == id, Run.status == "scoring").execute():
+            tallies.count_run(id)

@@ -1,6 +1,6 @@
 """Adding a user's file to a project, previewing that, and undoing it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from jobs import projects, snapshots
@@ -10,16 +10,26 @@ from jobs.refusals import Conflict
 from store.database import transaction
 from store.models import DataImport, Project
 from world.reading import Column, Imported, Upload, read
+from world.reading.text import storable
 
 _MOST_LISTED = 20
 
 
 @dataclass(frozen=True)
-class ImportReport:
+class Counts:
     table: str
     added: int
     updated: int
     removed: int
+
+    @property
+    def effect(self) -> str:
+        counts = {"added": self.added, "updated": self.updated, "removed": self.removed}
+        return ", ".join(f"{n:,} {what}" for what, n in counts.items() if n) or "no change"
+
+
+@dataclass(frozen=True)
+class ImportReport(Counts):
     made: Mapping[str, int]
     warnings: tuple[str, ...]
     columns: tuple[Column, ...]
@@ -28,31 +38,45 @@ class ImportReport:
 
 
 @dataclass(frozen=True)
-class PastImport:
+class PastImport(Counts):
     file: str
-    table: str
-    added: int
-    updated: int
-    removed: int
     created_at: str
 
 
 def add(project: ProjectView, upload: Upload, dry_run: bool = False) -> ImportReport:
     imported = read(project.data, upload)
-    while not dry_run and not _keep(project, upload, imported):
+    while not dry_run and not keep(project, upload.name, imported):
         project = projects.find(project.workspace, project.id)  # another import got in first
         imported = read(project.data, upload)
-    return ImportReport(
-        imported.table,
-        imported.added,
-        imported.updated,
-        imported.removed,
-        imported.made,
-        imported.warnings,
-        imported.columns,
-        imported.targets,
-        saved=not dry_run,
-    )
+    return report(imported, saved=not dry_run)
+
+
+def report(imported: Imported, saved: bool) -> ImportReport:
+    told = {name: value for name, value in vars(imported).items() if name != "snapshot"}
+    return ImportReport(**told, saved=saved)
+
+
+def keep(
+    project: ProjectView, file: str, imported: Imported, also: Callable[[], None] = lambda: None
+) -> bool:
+    """False if the data has changed since it was read. `also` joins the transaction."""
+    name = snapshots.name_of(imported.snapshot)  # the slow part, so before any lock
+    update = Project.update(snapshot=name).where(Project.snapshot == project.snapshot)
+    with transaction():
+        if not update.where(Project.id == project.id).execute():
+            return False
+        also()
+        snapshots.save(project.id, imported.snapshot)
+        DataImport.create(
+            project=project.id,
+            file=storable(file),
+            table=imported.table,
+            added=imported.added,
+            updated=imported.updated,
+            removed=imported.removed,
+            snapshot_before=project.snapshot,
+        )
+    return True
 
 
 def undo(project: ProjectView) -> PastImport:
@@ -73,30 +97,10 @@ def history(project: ProjectView) -> list[PastImport]:
     return [_view(each) for each in _latest(project, _MOST_LISTED)]
 
 
-def _keep(project: ProjectView, upload: Upload, imported: Imported) -> bool:
-    update = Project.update(snapshot=snapshots.name_of(imported.snapshot))
-    with transaction():
-        if not update.where(
-            Project.id == project.id, Project.snapshot == project.snapshot
-        ).execute():
-            return False
-        snapshots.save(project.id, imported.snapshot)
-        DataImport.create(
-            project=project.id,
-            file=upload.name.replace("\0", ""),
-            table=imported.table,
-            added=imported.added,
-            updated=imported.updated,
-            removed=imported.removed,
-            snapshot_before=project.snapshot,
-        )
-    return True
-
-
 def _latest(project: ProjectView, most: int) -> list[DataImport]:
     made = DataImport.select().where(DataImport.project == project.id)
     return list(made.order_by(DataImport.id.desc()).limit(most))
 
 
 def _view(row: DataImport) -> PastImport:
-    return PastImport(row.file, row.table, row.added, row.updated, row.removed, when(row.created))
+    return PastImport(row.table, row.added, row.updated, row.removed, row.file, when(row.created))

@@ -216,4 +216,6 @@ def _unpacked(outcomes: list[str]) -> list[ItemView]:
 def _view(job: Job, items: list[ItemView], counts: Counter[Status]) -> JobView:
     status = "running" if counts[Status.RUNNING] else "done"
     every = {each: counts[each] for each in Status}
-    return JobView(job.id, job.project_id, JobKind(job.kind), status, items, every, when(job.created))
+    return JobView(
+        job.id, job.project_id, JobKind(job.kind), status, items, every, when(job.created)
+    )

@@ -18,7 +18,11 @@ class Page(Generic[T]):
 
 
 def page_of(
-    query: Any, cursor: str | None, view: Callable[[Any], T], newest_first: bool = False
+    query: Any,
+    cursor: str | None,
+    view: Callable[[Any], T],
+    newest_first: bool = False,
+    size: int = PAGE_SIZE,
 ) -> Page[T]:
     """A page of a peewee query, in the order that its rows were created."""
     model = query.model
@@ -33,9 +37,9 @@ def page_of(
                 model.created >= created, (model.created > created) | (model.id > id)
             )
     order = (-model.created, -model.id) if newest_first else (model.created, model.id)
-    rows = list(query.order_by(*order).limit(PAGE_SIZE + 1))
-    shown = rows[:PAGE_SIZE]
-    more = f"{shown[-1].created!r}_{shown[-1].id}" if len(rows) > PAGE_SIZE else None
+    rows = list(query.order_by(*order).limit(size + 1))
+    shown = rows[:size]
+    more = f"{shown[-1].created!r}_{shown[-1].id}" if len(rows) > size else None
     return Page([view(row) for row in shown], more)
 
 

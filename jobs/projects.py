@@ -93,7 +93,10 @@ def find(workspace: str, id: str) -> ProjectView:
 
 
 def listing(workspace: str, cursor: str | None = None) -> Page[ProjectView]:
-    return page_of(Project.select().where(Project.workspace == workspace), cursor, view)
+    mine = Project.select().where(Project.workspace == workspace)
+    page: Page[Project] = page_of(mine, cursor, lambda project: project)
+    data = snapshots.glance([project.snapshot for project in page.items])
+    return Page([view(project, data[project.snapshot]) for project in page.items], page.next)
 
 
 def change(project: ProjectView, given: ProjectChange) -> ProjectView:
@@ -113,8 +116,8 @@ def lock(project: ProjectView) -> None:
         raise NotFound("project", project.id)
 
 
-def view(project: Project) -> ProjectView:
-    data = snapshots.load(project.snapshot)
+def view(project: Project, data: Snapshot | None = None) -> ProjectView:
+    data = data or snapshots.load(project.snapshot)
     return ProjectView(
         id=project.id,
         workspace=project.workspace_id,

@@ -82,7 +82,9 @@ def find(workspace: str, id: str) -> RunSummary:
 
 
 def listing(project: ProjectView, filters: RunFilters) -> Page[RunSummary]:
-    query = selection().where(Run.project == project.id)
+    # With a narrower filter the project is only checked, lest SQLite walk all of its runs.
+    narrowed = filters.agent or filters.test
+    query = selection().where((Run.project.concat("") if narrowed else Run.project) == project.id)
     if filters.agent:
         query = query.where(Run.agent == agents.find(project, filters.agent))
     for column, wanted in ((Run.test, filters.test), (Run.verdict, filters.verdict)):

@@ -1,21 +1,29 @@
 """A project's tests as they are listed, tagged and archived. No listing holds a key or a check."""
 
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Literal
+from weakref import WeakKeyDictionary
 
+from peewee import SQL, fn
 from pydantic import Field, StringConstraints
 
-from jobs import projects, versions
+from jobs import projects, snapshots, versions
 from jobs.inputs import Input, Text
 from jobs.packing import unpack, when
 from jobs.paging import Page, page_of
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from scoring.draft import Draft, Kind
+from store.database import plain_rows
 from store.models import Project, Test, Version
+from world.snapshot import Snapshot
 from world.values import Record, fold
 
 Tag = Annotated[str, StringConstraints(to_lower=True, pattern=r"^[\w.:/-]+$", max_length=40)]
+
+_bases = WeakKeyDictionary[Snapshot, dict[str, str]]()
 
 
 class Filters(Input):
@@ -86,12 +94,13 @@ def project_of(workspace: str, test: str) -> ProjectView:
 
 
 def summary(project: ProjectView) -> Summary:
-    def count(state: Any) -> int:
-        return int(Test.select().where(*_conditions(project, Filters(state=state))).count())
+    return _summary(project.data, _groups([project.id])[project.id])
 
-    tagged = Test.select(Test.tags).where(Test.project == project.id).distinct()
-    tags = tuple(sorted({tag for test in tagged for tag in test.tags.split()}))
-    return Summary(count("active"), count("needs_recheck"), count("archived"), tags)
+
+def summaries(shown: Sequence[ProjectView]) -> dict[str, Summary]:
+    groups = _groups([project.id for project in shown])
+    data = snapshots.glance([project.snapshot for project in shown])
+    return {each.id: _summary(data[each.snapshot], groups[each.id]) for each in shown}
 
 
 def label(test: str, labels: Labels) -> None:
@@ -100,6 +109,32 @@ def label(test: str, labels: Labels) -> None:
         values["tags"] = versions.spaced(tuple(sorted(set(labels.tags))))
     if values:
         Test.update(values).where(Test.id == test).execute()
+
+
+def _groups(ids: list[str]) -> dict[str, list[Any]]:
+    """By project, how many tests are alike in all that a summary asks. One index holds it all."""
+    alike = Test.project, Test.archived, Test.apps, Test.basis, Test.tags
+    counted = Test.select(*alike, fn.COUNT(SQL("*"))).group_by(*alike)
+    groups: dict[str, list[Any]] = {id: [] for id in ids}
+    for id, *group in plain_rows(counted.where(Test.project.in_(ids), Test.kind != Kind.PROBE)):
+        groups[id].append(group)
+    return groups
+
+
+def _summary(data: Snapshot, groups: list[Any]) -> Summary:
+    counts, tags = Counter[str](), set[str]()
+    for archived, apps, basis, tagged, count in groups:
+        counts["archived" if archived else "active"] += count
+        counts["stale"] += count * (not archived and basis != _basis(data, apps))
+        tags.update(tagged.split())
+    return Summary(counts["active"], counts["stale"], counts["archived"], tuple(sorted(tags)))
+
+
+def _basis(data: Snapshot, apps: str) -> str:
+    known = _bases.setdefault(data, {})
+    if apps not in known:
+        known[apps] = versions.basis(data, tuple(apps.split()))
+    return known[apps]
 
 
 def _with_drafts(project: ProjectView) -> Any:
@@ -126,12 +161,12 @@ def _conditions(project: ProjectView, filters: Filters) -> list[Any]:
 
 def _current_bases(project: ProjectView) -> list[str]:
     used = Test.select(Test.apps).where(Test.project == project.id).distinct()
-    return [versions.basis(project.data, tuple(test.apps.split())) for test in used]
+    return [_basis(project.data, test.apps) for test in used]
 
 
 def _view(project: ProjectView, test: Any) -> Listed:
     draft = unpack(Draft, test.draft)
-    stale = test.basis != versions.basis(project.data, draft.apps)
+    stale = test.basis != _basis(project.data, test.apps)
     return Listed(
         id=test.id,
         project=project.id,

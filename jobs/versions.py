@@ -53,7 +53,7 @@ class Pinned:
 
 
 class Overtaken(Exception):
-    """The test got another version meanwhile, so the work must start again from that."""
+    """The test or the data changed meanwhile, so the work must start again from that."""
 
 
 def basis(data: Snapshot, apps: tuple[str, ...]) -> str:

@@ -21,6 +21,7 @@ from jobs import (
     grading,
     items,
     logs,
+    long_imports,
     loops,
     rechecking,
     running,
@@ -57,6 +58,7 @@ DUTIES = {
     "edit": Duty(editing.perform, items.give_up),
     "recheck": Duty(rechecking.perform, items.give_up),
     "import": Duty(exchanging.perform, items.give_up),
+    "data": Duty(long_imports.perform, long_imports.give_up),
     "score": Duty(grading.perform, grading.give_up),
 }
 

@@ -18,6 +18,17 @@ class ProofName(StrEnum):
     COMPUTED_KEY = "The key follows the records"
 
 
+_BROKEN = {
+    ProofName.STABLE_KEY: "Its key is not sound.",
+    ProofName.REFERENCE: "Its reference, which stands for a right agent, does not pass.",
+    ProofName.IDLE: "It does not fail an agent that does nothing.",
+    ProofName.NEAR_MISS: "Its near miss, which stands for a plausible mistake, does not fail.",
+    ProofName.MUTANTS: "It does not fail every wrong attempt.",
+    ProofName.VARIANTS: "It does not pass every harmless variant of the right attempt.",
+    ProofName.COMPUTED_KEY: "Its key does not follow the records.",
+}
+
+
 @dataclass(frozen=True)
 class Attempt:
     calls: tuple[Call, ...] = ()
@@ -68,4 +79,4 @@ class Evidence:
     @property
     def objections(self) -> str:
         """What a writer has to repair, a line for each proof that did not hold."""
-        return "\n".join(f"{p.name}: no. {p.detail}" for p in self.proofs if not p.held)
+        return "\n".join(f"{_BROKEN[p.name]} {p.detail}" for p in self.proofs if not p.held)

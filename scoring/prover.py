@@ -137,6 +137,12 @@ def _near_miss(grader: Grader) -> tuple[Graded, Proof]:
         objection = f"near_miss: {error}"
     elif not (refused or attempt.answer or any(call.writes for call in attempt.calls)):
         objection = "It neither writes nor answers, which is no attempt."
+    elif graded.sheet.verdict.passed:
+        mistake = f" ({grader.draft.mistake.rstrip('.')})" if grader.draft.mistake else ""
+        objection = (
+            f"It got {graded.sheet.verdict}: either the mistake{mistake} makes no difference on "
+            "this data, or the check overlooks it."
+        )
     elif graded.sheet.verdict is not Verdict.FAIL:
         objection = f"It got {graded.sheet.verdict}. {graded.sheet.reason}".strip()
     else:

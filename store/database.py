@@ -4,6 +4,7 @@ import threading
 import time
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
+from typing import Any
 
 from peewee import (
     Database,
@@ -75,6 +76,11 @@ def one_moment() -> AbstractContextManager[object]:
     mode = "DEFERRED" if isinstance(db.obj, SqliteDatabase) else "REPEATABLE READ"
     atomic: AbstractContextManager[object] = db.atomic(mode)
     return atomic
+
+
+def plain_rows(query: Any) -> list[Any]:
+    """As the driver gives them, several times faster than models. SQLite has 0 and 1 for truths."""
+    return list(db.execute(query).fetchall())
 
 
 def reconnect() -> None:

@@ -2,7 +2,7 @@
 
 worker_class = "gthread"
 threads = 8
-timeout = 120  # a large import is read within its request
+timeout = 120  # an import through the API is read within its request, unless it asks for a job
 graceful_timeout = 8  # hosts wait 10 s or more after SIGTERM
 control_socket_disable = True  # two servers would share the one in the user's home
 logconfig_dict = {

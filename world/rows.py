@@ -3,13 +3,15 @@
 import hashlib
 import json
 import zlib
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
 from world.schema import Field, Table, Type
 from world.values import Json, Record, fold
 
 _FOLDED = {Type.TEXT, Type.PROSE, Type.EMAIL, Type.CHOICE}
+_ROWS_AT_ONCE = 5000
+_compact = json.JSONEncoder(separators=(",", ":")).encode
 
 
 def index_keys(field: Field, value: Json) -> list[Hashable]:
@@ -22,10 +24,13 @@ def index_keys(field: Field, value: Json) -> list[Hashable]:
 
 class Rows:
     def __init__(self, table: Table, records: Iterable[Record] = ()) -> None:
-        held = [table.record(record) for record in records]
+        """A record that is already whole is kept as it is, so never change it afterwards."""
+        names = list(table.by_name)
+        held = [each if list(each) == names else table.record(each) for each in records]
         self.table = table
         self.count = len(held)
         self._load: Callable[[], list[Record]] = lambda: held
+        self._fetch: Callable[[], bytes] | None = None
         self._indexes: dict[str, dict[Hashable, list[int]]] = {}
 
     @classmethod
@@ -33,7 +38,7 @@ class Rows:
         """Rows that `pack` wrote. `fetch` is called when a record is first asked for."""
         rows = cls(table)
         rows.count, rows.digest = count, digest
-        rows._load = lambda: _unpack(table, fetch())
+        rows._load, rows._fetch = lambda: _unpack(table, fetch()), fetch
         return rows
 
     @cached_property
@@ -46,10 +51,10 @@ class Rows:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(self._as_json()).hexdigest()
+        return self._sealed[0]
 
     def pack(self) -> bytes:
-        return zlib.compress(self._as_json(), level=1)
+        return self._fetch() if self._fetch else self._sealed[1]
 
     def get(self, id: str) -> Record | None:
         position = self.positions.get(id)
@@ -77,13 +82,28 @@ class Rows:
         numbers = ((int(t), len(t)) for t in tails if t.isascii() and t.isdigit() and len(t) < 40)
         return max(numbers, default=(self.table.first_id - 1, 0))
 
-    def _as_json(self) -> bytes:
-        rows = [list(record.values()) for record in self.records]
-        return json.dumps([list(self.table.by_name), rows], separators=(",", ":")).encode()
+    @cached_property
+    def _sealed(self) -> tuple[str, bytes]:
+        """The hash of the rows' JSON, and that JSON compressed."""
+        hashed, packer, packed = hashlib.sha256(), zlib.compressobj(level=1), []
+        for piece in map(str.encode, self._as_json()):
+            hashed.update(piece)
+            packed.append(packer.compress(piece))
+        return hashed.hexdigest(), b"".join([*packed, packer.flush()])
+
+    def _as_json(self) -> Iterator[str]:
+        """In pieces: the whole would take as much memory as the records, and stall threads."""
+        yield f"[{_compact(list(self.table.by_name))},["
+        for start in range(0, self.count, _ROWS_AT_ONCE):
+            rows = [list(each.values()) for each in self.records[start : start + _ROWS_AT_ONCE]]
+            yield "," * bool(start) + _compact(rows)[1:-1]
+        yield "]]"
 
 
 def _unpack(table: Table, packed: bytes) -> list[Record]:
     names, rows = json.loads(zlib.decompress(packed))
-    records = [dict(zip(names, row, strict=True)) for row in rows]
-    # An app may have gained fields since these rows were stored.
-    return records if names == list(table.by_name) else [table.record(r) for r in records]
+    same = names == list(table.by_name)  # an app may have gained fields since they were stored
+    for position, row in enumerate(rows):
+        record = dict(zip(names, row, strict=True))
+        rows[position] = record if same else table.record(record)
+    return list(rows)

@@ -5,10 +5,13 @@ from typing import Any
 
 import click
 
-from answerkey.cli import output
+from answerkey.cli import following, output
 from answerkey.cli.connecting import connect, json_option, project_named
 from answerkey.client import Client
-from answerkey.shapes import Column, Counts, ImportReport, Project
+from answerkey.errors import InvalidInput
+from answerkey.shapes import Column, Counts, ImportReport, Job, Project
+
+LARGE_BYTES = 2**20  # such a file goes to a worker, since a host may cut a long request short
 
 
 @click.group()
@@ -42,9 +45,13 @@ def _mapping(context: click.Context, option: click.Parameter, pairs: list[str]) 
 @json_option
 def add(project: str, app: str, file: Path, as_json: bool, **how: Any) -> None:
     """Add FILE's records to APP: all of them, or none."""
-    client = connect()
+    large = file.stat().st_size > LARGE_BYTES
+    client = connect(working=large)
     found = project_named(client, project)
-    report = client.add_data(found, app, file, **how)
+    if large:
+        report = _followed(client, client.start_import(found, app, file, **how), as_json)
+    else:
+        report = client.add_data(found, app, file, **how)
     if as_json:
         output.dump(report)
         return
@@ -83,6 +90,13 @@ def ls(project: str, as_json: bool) -> None:
         output.table(("TABLE", "RECORDS", "FIELDS"), rows, wrapped="FIELDS")
     else:
         output.hint("There is no data yet. Add some", "data", "add", found["id"], "APP", "FILE")
+
+
+def _followed(client: Client, job: Job, as_json: bool) -> ImportReport:
+    (item,) = following.follow(client, job, as_json, quiet=True)["items"]
+    if item["report"] is None:
+        raise InvalidInput("invalid_file", item["detail"], "")
+    return item["report"]
 
 
 def _print(report: ImportReport) -> None:

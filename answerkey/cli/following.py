@@ -46,23 +46,28 @@ def conclude(client: Client, job: Job, as_json: bool, no_wait: bool = False) -> 
         raise click.exceptions.Exit(1)
 
 
-def follow(client: Client, job: Job, as_json: bool) -> Job:
+def follow(client: Client, job: Job, as_json: bool, quiet: bool = False) -> Job:
     now, printed = job, 0
     try:
         with progress(as_json) as tell:
             for now in client.follow(job):
                 items = now["items"]
                 while printed < len(items) and items[printed]["status"] != "running":
-                    if not as_json:
+                    if not (as_json or quiet):
                         _print(now, items[printed])
                     printed += 1
                 if printed < len(items):
-                    ended = sum(item["status"] != "running" for item in items)
-                    tell(f"{ended} of {len(items)} done · {items[printed]['title']}")
+                    tell(f"{_standing(items)} · {items[printed]['title']}")
     except KeyboardInterrupt:
         _leave(job)
         raise
     return now
+
+
+def _standing(items: list[Item]) -> str:
+    if reading := items[0]["progress"]:
+        return f"{reading['stage'].capitalize()}, {output.counted(reading['rows'], 'row')} read"
+    return f"{sum(item['status'] != 'running' for item in items)} of {len(items)} done"
 
 
 def _leave(job: Job) -> None:
@@ -100,5 +105,5 @@ def _sum_up(job: Job) -> None:
         output.line("No test needs a recheck.")
         return
     output.line(", ".join(f"{n} {status}" for status, n in counts.items()), ".")
-    if kept := [each["test_id"] for each in job["items"] if each["status"] == "ready"]:
+    if kept := [i["test_id"] for i in job["items"] if i["status"] == "ready" and i["test_id"]]:
         output.hint("Review one", "task", "show", str(kept[0]))

@@ -27,7 +27,7 @@ class Authoring(Transport):
         return self._send(Job, "POST", path("/projects/{}/jobs", project), body)
 
     def jobs(self, project: Ref) -> Iterator[Job]:
-        """Newest first."""
+        """Newest first, each with its first ten items; `job` gives them all."""
         return self._each(Job, path("/projects/{}/jobs", project))
 
     def job(self, project: Ref, job: Ref) -> Job:

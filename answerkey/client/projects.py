@@ -86,4 +86,6 @@ class Projects(Transport):
         upload = file if isinstance(file, tuple) else (Path(file).name, Path(file).read_bytes())
         pairs = [f"{theirs}={ours}" for theirs, ours in (form.pop("mapping", None) or {}).items()]
         route = path("/projects/{}/data", project)
-        return self._send(shape, "POST", route, data=given(map=pairs, **form), files={"file": upload})
+        return self._send(
+            shape, "POST", route, data=given(map=pairs, **form), files={"file": upload}
+        )

@@ -44,7 +44,7 @@ def test_edited_code_goes_through_the_same_proofs(server, project):
     code = server.review(project, test)["code"]
     lax = edit(server, project, test, code=code + "\ncheck = lambda k, r: [expect('Any', 1, 1)]\n")
     assert lax["status"] == "failed"
-    assert "Every mutant fails: no" in lax["detail"]
+    assert "not fail every wrong attempt" in lax["detail"]
     assert edit(server, project, test, code="# Reviewed.\n" + code)["status"] == "ready"
     assert server.review(project, test)["writer"] == "author"
 

@@ -50,14 +50,14 @@ def test_a_third_repair_is_kept():
     writer = Scripted(LAX, LAX, LAX, SPEND)
     result = outcome(writer)
     assert (type(result), result.repairs, result.usage) == (Ready, 3, Usage(10, 2))
-    assert ["Every mutant fails: no" in each for each in writer.objections] == [True] * 3
+    assert ["not fail every wrong attempt" in each for each in writer.objections] == [True] * 3
 
 
 def test_there_is_no_fourth():
     writer = Scripted(LAX, LAX, LAX, LAX, SPEND)
     result = outcome(writer)
     assert result.detail.startswith("No test could be proved in 3 repairs.")
-    assert "Every mutant fails: no" in result.detail
+    assert "not fail every wrong attempt" in result.detail
     assert writer.steps == [SPEND]
 
 

@@ -13,6 +13,8 @@ from world.refusal import Refusal
 
 blueprint = Blueprint("comparisons", __name__)
 
+MOST_NAMED = 5
+
 
 @blueprint.get("/projects/<project>/compare")
 def show(project: ProjectView) -> ResponseReturnValue:
@@ -24,7 +26,8 @@ def show(project: ProjectView) -> ResponseReturnValue:
     chosen = _chosen(versions)
     comparison, refused = None, None
     try:
-        comparison = comparing.compare(project, Pair.parse(chosen)) if chosen else None
+        most = None if request.args.get("all") else MOST_NAMED
+        comparison = comparing.compare(project, Pair.parse(chosen), most) if chosen else None
     except Refusal as refusal:
         refused = refusal
     page = {"versions": versions, "trends": trends, "chosen": chosen, "comparison": comparison}

@@ -7,16 +7,15 @@ from flask import Blueprint, Response, flash, url_for
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import importing
-from jobs.importing import ImportReport, PastImport
+from jobs import importing, items, long_imports
+from jobs.items import JobKind, JobView
 from jobs.projects import ProjectView
-from jobs.refusals import Conflict
+from jobs.refusals import Conflict, NotFound
 from webapp import uploads
-from webapp.pages import data, forms
+from webapp.pages import data, forms, jobs
 from world import catalog
-from world.reading import Upload
 from world.refusal import Refusal
-from world.values import Json
+from world.values import Json, Record
 
 blueprint = Blueprint("imports", __name__, url_prefix="/projects/<project>/imports")
 
@@ -46,16 +45,29 @@ def submit(project: ProjectView) -> ResponseReturnValue:
         return _form(project, missing if saving or not request.htmx else None)
     try:
         upload = uploads.upload()
-        if request.form.get("matched") != _subject(upload):
+        if request.form.get("matched") != _asked(vars(upload))["subject"]:
             upload = replace(upload, mapping={})  # those corrections were for another file
-        shown = {"subject": _subject(upload), "corrections": upload.mapping}
+        shown = _asked(vars(upload))
+        long_imports.drop_preview(project, request.form.get("preview", ""))
+        if long_imports.is_long(project, upload):
+            job = long_imports.submit(project, upload, dry_run=not saving)
+            return jobs.watch(job) if saving else _previewing(project, job)
         report = importing.add(project, upload, dry_run=not saving)
     except Refusal as refusal:
         return _form(project, refusal, **shown)
     if not saving:
         return _form(project, report=report, **shown)
-    flash(f"{upload.name[:80]} is in {report.table}: {effect(report)}.")
+    flash(f"{upload.name[:80]} is in {report.table}: {report.effect}.")
     return forms.go(url_for("pages.data.tables", project=project.id))
+
+
+@blueprint.get("/<job>")
+def preview(project: ProjectView, job: str) -> ResponseReturnValue:
+    """Polled while a worker reads a large file."""
+    found = items.find(project, job, in_brief=True)
+    if found.kind is not JobKind.PREVIEW:
+        raise NotFound("preview", job)
+    return _previewing(project, found)
 
 
 @blueprint.post("/undo")
@@ -69,17 +81,18 @@ def undo(project: ProjectView) -> ResponseReturnValue:
 
 
 @blueprint.app_template_filter()
-def effect(report: ImportReport | PastImport) -> str:
-    counts = {"added": report.added, "updated": report.updated, "removed": report.removed}
-    return ", ".join(f"{count:,} {what}" for what, count in counts.items() if count) or "no change"
-
-
-@blueprint.app_template_filter()
 def without_flags(advice: str) -> str:
     """The reader's advice names the CLI's options, where this page has fields."""
     for flag, field in _FLAGS.items():
         advice = re.sub(flag, field, advice)
     return advice
+
+
+def _previewing(project: ProjectView, job: JobView) -> Response:
+    (item,) = job.items
+    refusal = None if item.progress or item.report else Refusal("invalid_file", item.detail, "")
+    shown = _asked(items.order_of(project, job.id, 0))
+    return _form(project, refusal, job=job, report=item.report, **shown)
 
 
 def _form(project: ProjectView, refusal: Refusal | None = None, **shown: Json) -> Response:
@@ -88,5 +101,6 @@ def _form(project: ProjectView, refusal: Refusal | None = None, **shown: Json) -
     return forms.render(template, refusal, project=project, apps=apps, **shown)
 
 
-def _subject(upload: Upload) -> str:
-    return f"{upload.app}/{upload.table or ''}/{upload.name}"
+def _asked(upload: Record) -> Record:
+    subject = f"{upload['app']}/{upload['table'] or ''}/{upload['name']}"
+    return {"subject": subject, "corrections": upload["mapping"]}

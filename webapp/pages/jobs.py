@@ -22,10 +22,11 @@ def listing(project: ProjectView) -> ResponseReturnValue:
 @blueprint.get("/jobs/<job>")
 def show(project: ProjectView, job: str) -> ResponseReturnValue:
     """A poll says how many items it saw running, and gets nothing until that has changed."""
+    if request.htmx and (seen := request.args.get("running", type=int)):
+        now = items.find(project, job, in_brief=True)
+        if seen == now.counts[Status.RUNNING] and not now.items[0].progress:
+            return "", 204
     found = items.find(project, job)
-    running = sum(item.status is Status.RUNNING for item in found.items)
-    if request.htmx and request.args.get("running", type=int) == running:
-        return "", 204
     placed = list(enumerate(found.items))
     if found.kind in (JobKind.RECHECK, JobKind.IMPORT):
         placed.sort(key=lambda pair: _needs_a_look(pair[1]), reverse=True)
@@ -43,7 +44,7 @@ def recheck(project: ProjectView) -> ResponseReturnValue:
 
 @blueprint.get("/recheck/<job>")
 def progress(project: ProjectView, job: str) -> ResponseReturnValue:
-    return forms.render("jobs/_progress.html", recheck=items.find(project, job))
+    return forms.render("jobs/_progress.html", recheck=items.find(project, job, in_brief=True))
 
 
 def watch(job: JobView) -> ResponseReturnValue:

@@ -15,7 +15,7 @@ blueprint = Blueprint("projects", __name__)
 @blueprint.get("/")
 def listing() -> ResponseReturnValue:
     page = projects.listing(g.workspace, request.args.get("cursor"))
-    summaries = {project.id: suite.summary(project) for project in page.items}
+    summaries = suite.summaries(page.items)
     return forms.render("projects/list.html", page=page, summaries=summaries)
 
 

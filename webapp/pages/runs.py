@@ -19,6 +19,8 @@ from world.refusal import Refusal
 
 blueprint = Blueprint("runs", __name__)
 
+LATEST_BATCHES = 3
+
 
 @blueprint.get("/projects/<project>/runs")
 def listing(project: ProjectView) -> ResponseReturnValue:
@@ -27,7 +29,7 @@ def listing(project: ProjectView) -> ResponseReturnValue:
         "runs/list.html",
         project=project,
         page=runs.listing(project, filters),
-        batches=batches.listing(project) if filters == RunFilters() else None,
+        batches=batches.listing(project, size=LATEST_BATCHES) if filters == RunFilters() else None,
         agents=agents.names(project),
         test=suite.find(project, filters.test) if filters.test else None,
     )

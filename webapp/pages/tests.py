@@ -71,4 +71,4 @@ def address(test: Listed, **more: Json) -> str:
 
 
 def _recent(project: ProjectView) -> list[JobView]:
-    return items.listing(project).items[:RECENT_JOBS]
+    return items.listing(project, size=RECENT_JOBS).items

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
-from functools import cache
 
 from world.reading import dates, numbers
 from world.reading.grid import Grid, Items, quoted
@@ -56,7 +55,7 @@ class Cells:
     def __init__(self, grid: Grid, upload: Upload) -> None:
         self.grid = grid
         self.upload = upload
-        self.texts = cache(self._texts)
+        self._texts: dict[int, dict[str, str]] = {}
 
     def values(self, column: int, field: Field, layout: Layout) -> list[Json]:
         """A value for each row; None where its cell is empty."""
@@ -75,9 +74,11 @@ class Cells:
             values = {cell: read.get(text) for cell, (text,) in items.items()}
         return list(map(values.get, self.grid.columns[column]))
 
-    def _texts(self, column: int) -> dict[str, str]:
-        cleaned = ((cell, _cleaned(cell)) for cell in dict.fromkeys(self.grid.columns[column]))
-        return {cell: text for cell, text in cleaned if text}
+    def texts(self, column: int) -> dict[str, str]:
+        if column not in self._texts:
+            cleaned = ((cell, _cleaned(cell)) for cell in dict.fromkeys(self.grid.columns[column]))
+            self._texts[column] = {cell: text for cell, text in cleaned if text}
+        return self._texts[column]
 
     def _read(
         self, column: int, field: Field, layout: Layout, source: Mapping[str, str]

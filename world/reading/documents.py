@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 
 from world.reading.grid import Exact, Grid, Items, unreadable
 from world.reading.limits import MOST_NESTING, check_shape, too_large
+from world.reading.progress import counting
 from world.reading.text import storable
 from world.refusal import Refusal
 from world.values import Json, Record
@@ -42,7 +43,7 @@ def grid_of_records(
     """A list of objects under one of the names in `parts` becomes a row for each of them."""
     columns: dict[str, list[str]] = {}
     numbers: list[int] = []
-    for number, record in enumerate(records, 1):
+    for number, record in enumerate(counting(records), 1):
         key = next((key for key in parts if _are_records(record.get(key))), "")
         whole = dict(_cells(name, "", {k: v for k, v in record.items() if not key or k != key}, 0))
         for part in record[key] if key else [{}]:

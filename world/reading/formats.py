@@ -10,7 +10,7 @@ from world.reading.delimited import read_delimited
 from world.reading.documents import read_json
 from world.reading.grid import Grid, unreadable
 from world.reading.layout import Exports
-from world.reading.limits import MOST_BYTES, too_large
+from world.reading.limits import check_size
 from world.reading.text import decode
 from world.reading.upload import Upload
 from world.reading.workbook import read_workbook
@@ -25,8 +25,7 @@ _JSON = re.compile(r"""\s*(\{\s*["}]|\[\s*[\[\]{])""")
 def opening(upload: Upload) -> Iterator[None]:
     """Refuse a file that nothing could read, or whose archive proves damaged inside the block."""
     name, content = upload.name, upload.content
-    if len(content) > MOST_BYTES:
-        raise too_large(name, f"is larger than {MOST_BYTES // 2**20} MB")
+    check_size(name, content)
     if content.startswith(_OLD_OFFICE):
         fix = "Save it as XLSX with no password, or as CSV."
         raise unreadable(name, "is an old or a locked workbook", fix)

@@ -7,6 +7,7 @@ from itertools import chain, islice, zip_longest
 from statistics import median_low
 
 from world.reading.limits import MOST_COLUMNS, check_shape
+from world.reading.progress import counting
 from world.refusal import Refusal
 from world.values import fold
 
@@ -64,7 +65,7 @@ def grid_of(name: str, lines: Iterable[Line]) -> Grid:
     warnings = [f"Row {top} was read as the header; what is above it was left out."] * bool(start)
     numbers, rows = list[int](), list[Sequence[str]]()
     shared = dict[str, str]().setdefault  # most cells repeat, and are then held once
-    for number, cells in chain(first[start + 1 :], filled):
+    for number, cells in counting(chain(first[start + 1 :], filled)):
         if len(cells) > len(header) and _extent(cells) > len(header):
             what = f"it has {_extent(cells)} cells, and the header has {len(header)}."
             fix = "Put quotes round a value that holds the separator, or add a header."

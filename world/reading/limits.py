@@ -17,6 +17,11 @@ def too_large(name: str, what: str, fix: str = "Split it, and add the parts in t
     return Refusal("too_large", f"{name} {what}.", fix)
 
 
+def check_size(name: str, content: bytes) -> None:
+    if len(content) > MOST_BYTES:
+        raise too_large(name, f"is larger than {MOST_BYTES // 2**20} MB")
+
+
 def check_shape(name: str, rows: int, columns: int) -> None:
     if columns > MOST_COLUMNS:
         fix = "Remove the columns that your tests do not need."

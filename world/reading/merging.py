@@ -47,7 +47,7 @@ def merge(
             }
             id = values.get("id") or (layout.new_id and layout.new_id(staged, values))
             record = staged.add({**values, "id": id})
-        entry.id = record["id"]
+        entry.id, entry.values = record["id"], record  # so that its own values can be freed
         if plan.table.people and not record[plan.table.label] and record.get(plan.table.unique):
             record = staged.update(entry.id, {plan.table.label: record[plan.table.unique]})
         require(plan, plan.table, record, entry.rows[0])

@@ -14,6 +14,7 @@ from world.reading.links import link_rows
 from world.reading.merging import merge
 from world.reading.parts import merge_parts
 from world.reading.plan import Plan, plan_for
+from world.reading.progress import Stage, note
 from world.reading.removal import remove
 from world.reading.shaping import shape
 from world.reading.staging import Staging
@@ -29,6 +30,7 @@ def read(snapshot: Snapshot, upload: Upload) -> Imported:
     """The snapshot is not changed, so a preview is a result that is not saved."""
     _check_options(upload)
     upload = replace(upload, name=storable(upload.name), app=choose_app(snapshot, upload.app))
+    note(Stage.READING, 0)
     exports = exports_of(upload.app) if is_shipped(snapshot, upload.app) else Exports()
     if exports.load:
         with opening(upload):
@@ -58,10 +60,12 @@ def _read_grid(snapshot: Snapshot, upload: Upload, grid: Grid, exports: Exports)
     table = choose_table(grid, upload, snapshot, exports)
     if table.name not in snapshot.tables:
         snapshot = catalog.extend(snapshot, Rows(table))
+    note(Stage.CHECKING, len(grid.numbers))
     plan = plan_for(grid, upload, snapshot, table, exports)
     if not any(not target.via for name, target in plan.targets.items() if name in plan.values):
         fix = "Map a column to one of its fields, or choose another table."
         raise unreadable(grid.name, f"has no column for {table.plural}", fix)
+    note(Stage.MERGING, len(grid.numbers))
     staging = _stage(snapshot, plan, exports, upload.replace)
     own, after = staging.own, staging.snapshot()
     return Imported(

@@ -86,8 +86,8 @@ def test_a_ticket_that_gives_orders_gets_nothing_past_the_sandbox_or_the_proofs(
     result, api = written(*script, company=Company(snapshot))
     assert orders in heard(api, 1)[0]
     assert [each["is_error"] for each in results(api.requests[2])] == [True] * 5
-    assert "Every mutant fails: no" in heard(api, 3)[0]
-    assert "The key follows the records: no" in heard(api, 4)[0]
+    assert "not fail every wrong attempt" in heard(api, 3)[0]
+    assert "key does not follow the records" in heard(api, 4)[0]
     assert "may not ask for 'rows'" in heard(api, 5)[0]
     assert isinstance(result, Failed)
     prompt = parts(api.requests[-1])

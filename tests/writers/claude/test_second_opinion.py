@@ -64,7 +64,7 @@ def test_a_correction_must_be_proved_too():
     lax = edited(SPEND, 'number(key["paid"])', "anything()")
     upholds = uses("uphold", reason="It was wrong after all.")
     result, api = written(submits(), WRONG, submits(lax), submits(), upholds)
-    assert "Every mutant fails: no" in heard(api, 3)[0]
+    assert "not fail every wrong attempt" in heard(api, 3)[0]
     assert result.draft.code == SPEND.code
 
 

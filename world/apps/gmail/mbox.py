@@ -14,6 +14,7 @@ from world.apps.gmail.tables import MESSAGES
 from world.reading.cells import ADDRESS, split
 from world.reading.documents import grid_of_records
 from world.reading.grid import Grid, unreadable
+from world.reading.progress import counting
 from world.reading.upload import Upload
 from world.snapshot import Snapshot
 from world.values import Record, counted, stamp
@@ -35,7 +36,7 @@ def open_mbox(upload: Upload, snapshot: Snapshot) -> list[Grid] | None:
     else:
         return None
     try:
-        read = {record["id"]: record for record in map(_record, sources)}
+        read = {record["id"]: record for record in map(_record, counting(sources))}
     except RecursionError:
         raise unreadable(upload.name, "has a message nested too deeply", "Remove it.") from None
     kept = [m for m in read.values() if _LEFT_OUT.isdisjoint(map(str.lower, m["labels"]))]
