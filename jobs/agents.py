@@ -3,8 +3,7 @@
 import re
 from typing import Annotated
 
-from pydantic import AfterValidator
-
+from jobs.inputs import Rule
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from store.models import Agent
@@ -20,7 +19,7 @@ def _is_named(agent: str) -> str:
     return agent
 
 
-AgentName = Annotated[str, AfterValidator(_is_named)]
+AgentName = Annotated[str, Rule(_is_named, pattern=f"^{PART}@{PART}$")]
 
 
 def ensure(project: ProjectView, agent: str) -> Agent:

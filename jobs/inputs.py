@@ -1,13 +1,24 @@
 """Checks what users send, once, whether it came from a form or as JSON."""
 
-from collections.abc import Mapping
-from typing import Annotated, Self
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import ErrorDetails
 
 from world.refusal import Refusal
 from world.values import Json, listed
+
+
+class Rule:
+    """A check that refuses in plain words, with the JSON Schema keywords that say the same."""
+
+    def __init__(self, check: Callable[[Any], Any], **keywords: Json) -> None:
+        self._keywords = keywords
+        self.__get_pydantic_core_schema__ = AfterValidator(check).__get_pydantic_core_schema__
+
+    def __get_pydantic_json_schema__(self, schema: Any, handler: Callable[[Any], Json]) -> Json:
+        return handler(schema) | self._keywords
 
 
 def _storable(text: str) -> str:
@@ -25,11 +36,12 @@ def _filled(text: str) -> str:
 
 
 Text = Annotated[str, AfterValidator(_storable)]
-Filled = AfterValidator(_filled)
+Filled = Rule(_filled, minLength=1, pattern=r"\S")
 Name = Annotated[str, Field(max_length=100), AfterValidator(_storable), Filled]
+Number = Annotated[int, Field(ge=0, le=2**31 - 1)]  # what an integer column holds
 
 
-def text_up_to(characters: int) -> Json:
+def text_up_to(characters: int) -> Rule:
     """Metadata for a text field: `Annotated[str, text_up_to(2000)]`."""
 
     def check(text: str) -> str:
@@ -37,7 +49,7 @@ def text_up_to(characters: int) -> Json:
             raise ValueError(f"It has {len(text):,} characters, and the most is {characters:,}")
         return _storable(text)
 
-    return AfterValidator(check)
+    return Rule(check, maxLength=characters)
 
 
 class Input(BaseModel):

@@ -34,8 +34,12 @@ def _spelt_out(request: Json) -> Json:
     return {"text": request} if isinstance(request, str) else request
 
 
+_Asked = Annotated[NewTest, BeforeValidator(_spelt_out, json_schema_input_type=Wording | NewTest)]
+_Few = Field(json_schema_extra={"maxItems": MOST_REQUESTS})
+
+
 class NewJob(Input):
-    requests: list[Annotated[NewTest, BeforeValidator(_spelt_out)]] | None = None
+    requests: Annotated[list[_Asked], _Few] | None = None
     suggest: Annotated[int, Field(ge=1, le=MOST_REQUESTS, strict=True)] | None = None
     focus: Sentence | None = None
     difficulty: Literal["normal", "hard"] | None = None

@@ -9,6 +9,7 @@ from jobs import starting
 from jobs.settings import secret_key, settings
 from store import database
 from webapp import api, errors, gateway, health, pages, tracing
+from webapp.api import openapi
 from webapp.bodies import JsonProvider
 from world.reading import MOST_BYTES
 
@@ -27,6 +28,7 @@ def create_app() -> Flask:
     errors.install(app)
     app.register_blueprint(health.blueprint)
     app.register_blueprint(api.blueprint)
+    app.register_blueprint(openapi.blueprint)
     app.register_blueprint(gateway.blueprint)
     pages.install(app)
     return app

@@ -1,67 +1,85 @@
 """Batches, their gates and reports, and comparing agent versions."""
 
-from flask import Blueprint, Response, g, request
-from flask.typing import ResponseReturnValue
+from typing import Annotated
+
+from flask import Response, g
+from pydantic import Field
 
 from jobs import batches, batching, comparing, reports
-from jobs.batches import Thresholds, Tolerance
+from jobs.batches import BatchReport, BatchSummary, Thresholds, Tolerance
 from jobs.batching import BatchPlan, NewBatch, Resumption, Slot
-from jobs.comparing import Pair
+from jobs.comparing import Comparison, Pair, Score
 from jobs.paging import Page
 from jobs.projects import ProjectView
-from webapp.api.runs import with_addresses
-from webapp.bodies import body, reply
+from scoring.gates import Baseline, Gate
+from webapp.api.routes import Routes
+from webapp.api.runs import NewlyStarted, with_addresses
 
-blueprint = Blueprint("batches", __name__)
+blueprint = Routes("batches", __name__)
+
+Format = Annotated[str, Field(json_schema_extra={"enum": [*reports.FORMATS]})]
 
 
-@blueprint.post("/projects/<project>/batches")
-def create(project: ProjectView) -> ResponseReturnValue:
-    return reply(batches.report(batching.create(project, NewBatch.parse(body()))), 201)
+@blueprint.post("/projects/<project>/batches", 201)
+def create(project: ProjectView, new: NewBatch) -> BatchReport:
+    """Plan the runs of one agent version over chosen tests."""
+    return batches.report(batching.create(project, new))
 
 
 @blueprint.get("/projects/<project>/batches")
-def listing(project: ProjectView) -> ResponseReturnValue:
-    return reply(batches.listing(project, request.args.get("cursor")))
+def listing(project: ProjectView, cursor: str | None = None) -> Page[BatchSummary]:
+    """List the batches, newest first."""
+    return batches.listing(project, cursor)
 
 
 @blueprint.get("/batches/<batch>")
-def show(batch: BatchPlan) -> ResponseReturnValue:
-    return reply(batches.report(batch))
+def show(batch: BatchPlan) -> BatchReport:
+    """Read a batch: its totals, each test's runs, and what is still `pending`."""
+    return batches.report(batch)
 
 
-@blueprint.post("/batches/<batch>/runs")
-def start(batch: BatchPlan) -> ResponseReturnValue:
-    return reply(with_addresses(batching.start(g.workspace, batch, Slot.parse(body()))), 201)
+@blueprint.post("/batches/<batch>/runs", 201)
+def start(batch: BatchPlan, slot: Slot) -> NewlyStarted:
+    """Start the run for one of the batch's `pending`."""
+    return with_addresses(batching.start(g.workspace, batch, slot))
 
 
 @blueprint.post("/batches/<batch>/resume")
-def resume(batch: BatchPlan) -> ResponseReturnValue:
-    batching.resume(batch, Resumption.parse(body()))
-    return reply(batches.report(batch))
+def resume(batch: BatchPlan, how: Resumption) -> BatchReport:
+    """Make its interrupted runs pending again, and its void ones if asked."""
+    batching.resume(batch, how)
+    return batches.report(batch)
 
 
 @blueprint.post("/batches/<batch>/gate")
-def gate(batch: BatchPlan) -> ResponseReturnValue:
-    return reply(batches.gate(batches.report(batch), Thresholds.parse(body())))
+def gate(batch: BatchPlan, thresholds: Thresholds) -> Gate:
+    """Hold a batch to a pass rate, or to a baseline."""
+    return batches.gate(batches.report(batch), thresholds)
 
 
-@blueprint.get("/batches/<batch>/baseline")
-def baseline(batch: BatchPlan) -> ResponseReturnValue:
-    return reply(batches.baseline(batches.report(batch), Tolerance.of(request.args)))
+@blueprint.get("/batches/<batch>/baseline", refuses=[409])
+def baseline(batch: BatchPlan, given: Tolerance) -> Baseline:
+    """Get a baseline for later batches. 409 unless every run was measured."""
+    return batches.baseline(batches.report(batch), given)
 
 
-@blueprint.get(f"/batches/<batch>/report.<any({', '.join(reports.FORMATS)}):format>")
-def report(batch: BatchPlan, format: str) -> ResponseReturnValue:
+@blueprint.get(
+    f"/batches/<batch>/report.<any({', '.join(reports.FORMATS)}):format>",
+    media=[mimetype for mimetype, _ in reports.FORMATS.values()],
+)
+def report(batch: BatchPlan, format: Format) -> Response:
+    """Get a batch as JUnit XML, Markdown, CSV or JSON."""
     mimetype, render = reports.FORMATS[format]
     return Response(render(batches.report(batch)), mimetype=mimetype)
 
 
 @blueprint.get("/projects/<project>/agents")
-def trend(project: ProjectView) -> ResponseReturnValue:
-    return reply(Page(comparing.trend(project), None))
+def trend(project: ProjectView) -> Page[Score]:
+    """List every agent version that has run, oldest first, with its pass rate."""
+    return Page(comparing.trend(project), None)
 
 
 @blueprint.get("/projects/<project>/compare")
-def compare(project: ProjectView) -> ResponseReturnValue:
-    return reply(comparing.compare(project, Pair.of(request.args)))
+def compare(project: ProjectView, pair: Pair) -> Comparison:
+    """Compare two agent versions, test by test."""
+    return comparing.compare(project, pair)

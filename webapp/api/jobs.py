@@ -1,35 +1,36 @@
 """Jobs: writing, suggesting and rechecking tests."""
 
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
-
 from jobs import items, rechecking, suggesting, writing
+from jobs.items import JobView
 from jobs.orders import NewJob
+from jobs.paging import Page
 from jobs.projects import ProjectView
-from webapp.bodies import body, reply
+from webapp.api.routes import Routes
 
-blueprint = Blueprint("jobs", __name__, url_prefix="/projects/<project>")
+blueprint = Routes("jobs", __name__, url_prefix="/projects/<project>")
 
 
-@blueprint.post("/jobs")
-def submit(project: ProjectView) -> ResponseReturnValue:
-    job = NewJob.parse(body())
-    made = (
-        writing.submit(project, job.requests) if job.requests else suggesting.submit(project, job)
-    )
-    return reply(made, 202)
+@blueprint.post("/jobs", 202, refuses=[429])
+def submit(project: ProjectView, job: NewJob) -> JobView:
+    """Have tests written, either from `requests` or as a number to `suggest`."""
+    if job.requests:
+        return writing.submit(project, job.requests)
+    return suggesting.submit(project, job)
 
 
 @blueprint.get("/jobs")
-def listing(project: ProjectView) -> ResponseReturnValue:
-    return reply(items.listing(project, request.args.get("cursor")))
+def listing(project: ProjectView, cursor: str | None = None) -> Page[JobView]:
+    """List the jobs, newest first."""
+    return items.listing(project, cursor)
 
 
 @blueprint.get("/jobs/<job>")
-def show(project: ProjectView, job: str) -> ResponseReturnValue:
-    return reply(items.find(project, job))
+def show(project: ProjectView, job: str) -> JobView:
+    """Read a job, with its items in the order sent."""
+    return items.find(project, job)
 
 
-@blueprint.post("/recheck")
-def recheck(project: ProjectView) -> ResponseReturnValue:
-    return reply(rechecking.submit(project), 202)
+@blueprint.post("/recheck", 202)
+def recheck(project: ProjectView) -> JobView:
+    """Prove again the tests whose data has changed. 409 while a recheck is running."""
+    return rechecking.submit(project)

@@ -1,66 +1,94 @@
 """Agents that the kernel drives: in the workers, or in a CLI that reports here."""
 
-from flask import Blueprint, g, request
-from flask.typing import ResponseReturnValue
+from dataclasses import dataclass
+
+from flask import g
 
 from jobs import batches, drives, loops
+from jobs.batches import BatchReport
 from jobs.batching import BatchPlan, Resumption
-from jobs.drives import NewDrive
-from jobs.loops import Decision, Holding, Pulse
+from jobs.drives import NewDrive, Startable
+from jobs.inputs import Name, Number
+from jobs.loops import Decision, Pulse
 from jobs.paging import Page
 from jobs.projects import ProjectView
 from jobs.runs import RunSummary
+from kernel.host import Word
 from store import prompt_gates
-from webapp.bodies import MOST_LOOP_BYTES, body, reply
+from webapp.api.routes import Routes
+from webapp.api.runs import Accepted
+from webapp.bodies import MOST_LOOP_BYTES
 
-blueprint = Blueprint("loops", __name__)
+blueprint = Routes("loops", __name__)
+
+
+@dataclass(frozen=True)
+class PromptGate:
+    held: bool
+    """Whether this holder has it now."""
 
 
 @blueprint.get("/agents")
-def startable() -> ResponseReturnValue:
-    return reply(Page(drives.startable(), None))
+def startable() -> Page[Startable]:
+    """List the agents that the operator's settings let the workers start."""
+    return Page(drives.startable(), None)
 
 
-@blueprint.post("/projects/<project>/drives")
-def start(project: ProjectView) -> ResponseReturnValue:
-    return reply(batches.report(drives.start(project, NewDrive.parse(body()))), 202)
+@blueprint.post("/projects/<project>/drives", 202)
+def start(project: ProjectView, new: NewDrive) -> BatchReport:
+    """Have the workers run one of those agents, as a batch."""
+    return batches.report(drives.start(project, new))
 
 
-@blueprint.post("/batches/<batch>/drive")
-def carry_on(batch: BatchPlan) -> ResponseReturnValue:
-    drives.carry_on(batch, Resumption.parse(body()))
-    return reply(batches.report(batch), 202)
+@blueprint.post("/batches/<batch>/drive", 202)
+def carry_on(batch: BatchPlan, how: Resumption) -> BatchReport:
+    """Have the workers go on with a batch that was cancelled, or that has void runs."""
+    drives.carry_on(batch, how)
+    return batches.report(batch)
 
 
-@blueprint.post("/batches/<batch>/cancel")
-def cancel_batch(batch: BatchPlan) -> ResponseReturnValue:
+@blueprint.post("/batches/<batch>/cancel", 202)
+def cancel_batch(batch: BatchPlan) -> BatchReport:
+    """Stop a batch that the workers drive."""
     drives.cancel(batch)
-    return reply(batches.report(batch), 202)
+    return batches.report(batch)
 
 
-@blueprint.post("/runs/<run>/cancel")
-def cancel(run: RunSummary) -> ResponseReturnValue:
+@blueprint.post("/runs/<run>/cancel", 202)
+def cancel(run: RunSummary) -> Accepted:
+    """Stop a run that the kernel drives."""
     loops.cancel(run.id)
-    return reply({"id": run.id, "status": run.status}, 202)
+    return Accepted(run.id, run.status)
 
 
-@blueprint.post("/runs/<run>/permissions/<int:number>")
-def answer(run: RunSummary, number: int) -> ResponseReturnValue:
-    loops.answer(run.id, number, Decision.parse(body()))
-    return reply({"id": run.id, "status": run.status}, 202)
+@blueprint.post("/runs/<run>/permissions/<int:number>", 202)
+def answer(run: RunSummary, number: Number, decision: Decision) -> Accepted:
+    """Allow or deny one of the run's `loop.permissions` that is waiting."""
+    loops.answer(run.id, number, decision)
+    return Accepted(run.id, run.status)
 
 
-@blueprint.put("/runs/<run>/loop")
-def pulse(run: RunSummary) -> ResponseReturnValue:
-    return reply(loops.pulse(g.workspace, run.id, Pulse.parse(body(MOST_LOOP_BYTES))))
+@blueprint.put("/runs/<run>/loop", most_bytes=MOST_LOOP_BYTES)
+def pulse(run: RunSummary, given: Pulse) -> Word:
+    """For whoever drives a run: show its progress, and hear what people have said."""
+    return loops.pulse(g.workspace, run.id, given)
 
 
-@blueprint.route("/prompt-gate/<holder>", methods=["GET", "PUT", "DELETE"])
-def prompt_gate(holder: str) -> ResponseReturnValue:
-    """PUT takes or renews it, and DELETE releases it."""
-    holder = Holding.parse({"holder": holder}).holder
-    if request.method == "PUT":
-        prompt_gates.take(g.workspace, holder)
-    elif request.method == "DELETE":
-        prompt_gates.release(g.workspace, holder)
-    return reply({"held": prompt_gates.holds(g.workspace, holder)})
+@blueprint.get("/prompt-gate/<holder>")
+def look_at_gate(holder: Name) -> PromptGate:
+    """Ask whether this holder has the workspace's prompt gate."""
+    return PromptGate(prompt_gates.holds(g.workspace, holder))
+
+
+@blueprint.put("/prompt-gate/<holder>")
+def take_gate(holder: Name) -> PromptGate:
+    """Take the prompt gate if it is free, or renew it."""
+    prompt_gates.take(g.workspace, holder)
+    return look_at_gate(holder)
+
+
+@blueprint.delete("/prompt-gate/<holder>")
+def release_gate(holder: Name) -> PromptGate:
+    """Release the prompt gate."""
+    prompt_gates.release(g.workspace, holder)
+    return look_at_gate(holder)

@@ -1,58 +1,71 @@
 """Tests: listing, reviewing, editing, and exchanging them as files."""
 
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
-
 from jobs import editing, exchanging, reviewing, suite
 from jobs.exchanging import Files
+from jobs.inputs import Number
+from jobs.items import JobView
 from jobs.orders import Edit
 from jobs.paging import Page
 from jobs.projects import ProjectView
+from jobs.reviewing import PastVersion, Review
 from jobs.suite import Filters, Labels, Listed
-from webapp.bodies import body, reply
+from webapp.api.routes import Routes
 
-blueprint = Blueprint("tests", __name__)
+blueprint = Routes("tests", __name__)
 
 MOST_IMPORT_BYTES = 64 * 2**20
 
 
 @blueprint.get("/projects/<project>/tests")
-def listing(project: ProjectView) -> ResponseReturnValue:
-    return reply(suite.listing(project, Filters.of(request.args)))
+def listing(project: ProjectView, filters: Filters) -> Page[Listed]:
+    """List the tests, without their keys or checks."""
+    return suite.listing(project, filters)
+
+
+@blueprint.get("/projects/<project>/tests/<test>")
+def show(project: ProjectView, test: Listed) -> Listed:
+    """Read a test."""
+    return test
 
 
 @blueprint.get("/tests/<test>")
-@blueprint.get("/projects/<project>/tests/<test>")
-def show(test: Listed, project: ProjectView | None = None) -> ResponseReturnValue:
-    return reply(test)
+def find(test: Listed) -> Listed:
+    """Read a test whose project you do not know."""
+    return test
 
 
 @blueprint.get("/projects/<project>/tests/<test>/review")
-def review(project: ProjectView, test: Listed) -> ResponseReturnValue:
-    return reply(reviewing.review(test, request.args.get("version", type=int)))
+def review(project: ProjectView, test: Listed, version: Number | None = None) -> Review:
+    """Read a test's expected outcome, its reference's run, its proofs and its code."""
+    return reviewing.review(test, version)
 
 
 @blueprint.get("/projects/<project>/tests/<test>/versions")
-def history(project: ProjectView, test: Listed) -> ResponseReturnValue:
-    return reply(Page(reviewing.history(test), None))
+def history(project: ProjectView, test: Listed) -> Page[PastVersion]:
+    """List a test's versions, newest first."""
+    return Page(reviewing.history(test), None)
 
 
-@blueprint.patch("/projects/<project>/tests/<test>")
-def edit(project: ProjectView, test: Listed) -> ResponseReturnValue:
-    return reply(editing.submit(project, test, Edit.parse(body())), 202)
+@blueprint.patch("/projects/<project>/tests/<test>", 202)
+def edit(project: ProjectView, test: Listed, given: Edit) -> JobView:
+    """Have a next version of a test proved."""
+    return editing.submit(project, test, given)
 
 
 @blueprint.patch("/projects/<project>/tests/<test>/labels")
-def label(project: ProjectView, test: Listed) -> ResponseReturnValue:
-    suite.label(test.id, Labels.parse(body()))
-    return reply(suite.find(project, test.id))
+def label(project: ProjectView, test: Listed, labels: Labels) -> Listed:
+    """Tag a test, or archive it."""
+    suite.label(test.id, labels)
+    return suite.find(project, test.id)
 
 
 @blueprint.get("/projects/<project>/export")
-def export(project: ProjectView) -> ResponseReturnValue:
-    return reply({"files": exchanging.export(project)})
+def export(project: ProjectView) -> Files:
+    """Get the tests as files to keep in git."""
+    return Files.model_construct(files=exchanging.export(project))
 
 
-@blueprint.post("/projects/<project>/import")
-def import_(project: ProjectView) -> ResponseReturnValue:
-    return reply(exchanging.submit(project, Files.parse(body(MOST_IMPORT_BYTES)).files), 202)
+@blueprint.post("/projects/<project>/import", 202, most_bytes=MOST_IMPORT_BYTES)
+def import_(project: ProjectView, given: Files) -> JobView:
+    """Have exported tests proved on this project's data."""
+    return exchanging.submit(project, given.files)
