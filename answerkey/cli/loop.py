@@ -95,14 +95,13 @@ def inference(
 
 @loop.command()
 @click.option("--tasks", type=click.IntRange(min=1), default=500, show_default=True)
-@_scenarios_option
 @json_option
-def soak(tasks: int, folder: Path | None, as_json: bool) -> None:
+def soak(tasks: int, as_json: bool) -> None:
     """Drain scripted tasks through a worker; nothing may pile up."""
     from answerkey.loops import soaking
 
     with following.progress(as_json) as tell:
-        soaked = soaking.soak(_read(folder), tasks, tell)
+        soaked = soaking.soak(_read(None), tasks, tell)
     if not as_json:
         rows = ([str(n), *map(str, asdict(s).values())] for n, s in enumerate(soaked.samples, 1))
         output.table(("WAVE", "MEMORY MB", "OPEN FILES", "THREADS", "PROCESSES"), rows)
