@@ -69,10 +69,9 @@ def live(run: str) -> Progress | None:
 
 def shown(run: str) -> Progress | None:
     """A `Report` once it has ended; None for a run that the kernel does not drive."""
-    if progress := live(run):
-        return progress
+    progress = live(run)  # first, since ending the run removes it
     ending = Run.select(Run.ending).where(Run.id == run).scalar()
-    return unpack(Ending, ending).loop if ending else None
+    return unpack(Ending, ending).loop if ending else progress
 
 
 def answer(run: str, number: int, decision: Decision) -> None:

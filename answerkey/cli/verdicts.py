@@ -29,6 +29,8 @@ def print_brief(run: RunReport) -> None:
     output.line((f"{word}  ", style), run["title"], (f"  {run['label']} {run['id']}", "dim"))
     if run["reason"]:
         output.say(run["reason"], indent=_INDENT)
+    if run["terminal"] not in (None, "Completed") and run["verdict"] != "VOID":
+        output.say((_ended(run), "dim"), indent=_INDENT)
     if run["verdict"] == "VOID" and (lines := run["output"].strip().splitlines()):
         last = (line[-200:] for line in lines[-_LAST_LINES:])
         output.say(("\n".join(last), "dim"), indent=_INDENT)
@@ -39,6 +41,7 @@ def print_run(run: RunReport) -> None:
     facts = [run["id"], run["label"], f"{run['test']} version {run['test_version']}"]
     output.say((" · ".join(facts + _costs(run["call_count"], run["seconds"], run)), "dim"))
     reviews.section("Why", [run["reason"]])
+    reviews.section("Terminal", [_ended(run)])
     reviews.section("Request", [run["prompt"]])
     if run["rows"]:
         output.heading("Sheet")
@@ -94,6 +97,11 @@ def print_comparison(compared: Comparison) -> None:
     if compared["left_out"]:
         left = output.counted(compared["left_out"], "test version")
         output.say((f"Left out, as not measured for both: {left}.", "dim"))
+
+
+def _ended(run: RunReport) -> str:
+    """How the kernel's loop ended, if it drove the agent."""
+    return f"{run['terminal']}: {run['loop']['reason']}" if run["terminal"] and run["loop"] else ""
 
 
 def _tally(of: Tally) -> str:

@@ -3,6 +3,7 @@
 import os
 import select
 import tempfile
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +11,11 @@ from threading import Event
 
 from answerkey.cli import output
 from answerkey.client import Client
-from answerkey.errors import InvalidInput
+from answerkey.errors import Conflict, InvalidInput
 from answerkey.loops.hosting import ClientHost, new_holder
 from answerkey.shapes import Ending, Started
 from kernel import loop, policy
-from kernel.host import Agent, Program, Word
+from kernel.host import GATE_SECONDS, Agent, Program, Word
 from kernel.report import Permission, Progress
 
 _STDIN = 0
@@ -35,11 +36,14 @@ class AcpAgent:
 
     def await_turn(self, stop: Event) -> bool:
         """A run starts only once it has the prompt gate, so that waiting costs it no time."""
-        told = False
+        told, deadline = False, time.monotonic() + GATE_SECONDS
         while not self.client.prompt_gate(self.holder, "take"):
             if not told:
                 output.note(("Waiting for another agent in this workspace to finish.", "dim"))
             told = True
+            if time.monotonic() > deadline:
+                message = "Another agent has kept this workspace's prompt gate for too long."
+                raise Conflict("gate_held", message, "Cancel its batch, or try again later.")
             if stop.wait(_GATE_POLL_SECONDS):
                 return False
         return True

@@ -16,7 +16,7 @@ ROUNDS = 3
 
 
 @pytest.fixture
-def server(tmp_path):
+def server(tmp_path, database, request):
     """Each workspace's agent holds its second run until the file `restarted` exists."""
     agents = []
     for ticket, priority in TICKETS.items():
@@ -34,7 +34,10 @@ def server(tmp_path):
         agents.append(
             entry(f"a{ticket}", ["sh", "-c", choose, "-", *scripted()], f'folder = "."\n{APPS}')
         )
-    with deployed(tmp_path, *agents) as deployment:
+    where = {}
+    if database == "postgres":
+        where["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    with deployed(tmp_path, *agents, **where) as deployment:
         yield deployment
 
 
@@ -45,7 +48,9 @@ def tenants(server, *arguments):
     return json.loads(done.stdout)
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM], ids=["killed", "stopped"])
+@pytest.mark.parametrize(
+    ("how", "database"), [(signal.SIGKILL, "sqlite"), (signal.SIGTERM, "postgres")]
+)
 def test_no_task_is_lost_or_done_twice_and_no_transcript_crosses_over(server, tmp_path, how):
     tenants(server, "start", ROUNDS)
     stuck = [int(pid) for pid in (tmp_path / "stuck.pids").read_text().split()]

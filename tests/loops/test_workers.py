@@ -51,7 +51,7 @@ def test_a_person_answers_on_the_runs_page(site):
     assert settled(site.client, batch)[0]["verdict"] == "PASS"
     ended = text_of(author.get(f"/runs/{run['id']}"))
     assert "Terminal Completed" in ended
-    assert "A person decided human Allowed" in ended
+    assert "rule human Allowed" in ended
 
 
 def test_a_long_run_holds_its_workspaces_gate_and_nothing_else(site):
