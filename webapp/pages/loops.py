@@ -42,7 +42,9 @@ class Shown:
 @blueprint.app_template_global()
 def loop_of(run: RunSummary) -> Shown | None:
     progress = loops.shown(run.id)
-    return progress and Shown(progress, progress if isinstance(progress, Report) else None)
+    if progress is None:
+        return None
+    return Shown(progress, progress if isinstance(progress, Report) else None)
 
 
 @blueprint.post("/projects/<project>/drives")
