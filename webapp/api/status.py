@@ -1,14 +1,15 @@
 """Workers, this workspace's queues, and its failed jobs."""
 
-from flask import Blueprint, g
-from flask.typing import ResponseReturnValue
+from flask import g
 
 from jobs import status
-from webapp.bodies import reply
+from jobs.status import StatusView
+from webapp.api.routes import Routes
 
-blueprint = Blueprint("status", __name__)
+blueprint = Routes("status", __name__)
 
 
 @blueprint.get("/status")
-def show() -> ResponseReturnValue:
-    return reply(status.of(g.workspace))
+def show() -> StatusView:
+    """Read which workers are alive, what waits for them, and which items have failed."""
+    return status.of(g.workspace)
