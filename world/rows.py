@@ -32,6 +32,7 @@ class Rows:
         self._load: Callable[[], list[Record]] = lambda: held
         self._fetch: Callable[[], bytes] | None = None
         self._indexes: dict[str, dict[Hashable, list[int]]] = {}
+        self._blanks: dict[str, bool] = {}
 
     @classmethod
     def stored(cls, table: Table, digest: str, count: int, fetch: Callable[[], bytes]) -> "Rows":
@@ -70,6 +71,12 @@ class Rows:
                     index.setdefault(key, []).append(position)
             self._indexes[name] = index
         return self._indexes[name]
+
+    def has_blanks(self, name: str) -> bool:
+        """Whether any record has None in a field."""
+        if name not in self._blanks:
+            self._blanks[name] = any(record[name] is None for record in self.records)
+        return self._blanks[name]
 
     def new_id(self, made: int = 0) -> str:
         """The id of a new record, when `made` others were made before it."""

@@ -3,7 +3,7 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from jobs import browsing, importing
+from jobs import browsing, importing, long_imports
 from jobs.paging import Page
 from jobs.projects import ProjectView
 from webapp import uploads
@@ -19,7 +19,10 @@ def tables(project: ProjectView) -> ResponseReturnValue:
 
 @blueprint.post("")
 def add(project: ProjectView) -> ResponseReturnValue:
-    return reply(importing.add(project, uploads.upload(), uploads.flag("dry_run")))
+    upload, dry_run = uploads.upload(), uploads.flag("dry_run")
+    if uploads.flag("background"):
+        return reply(long_imports.submit(project, upload, dry_run), 202)
+    return reply(importing.add(project, upload, dry_run))
 
 
 @blueprint.post("/undo")

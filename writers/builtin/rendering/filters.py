@@ -123,8 +123,8 @@ def _filled(body: Body, record: Found, measured: Quantity) -> list[str]:
     """A record whose field is empty is neither before nor after, neither more nor less."""
     if not isinstance(measured, str) or record.table.by_name[measured].required:
         return []
-    records = body.snapshot.rows(record.table.name).records
-    return [f"{record.get(measured)} is not None"] * any(r[measured] is None for r in records)
+    rows = body.snapshot.rows(record.table.name)
+    return [f"{record.get(measured)} is not None"] * rows.has_blanks(measured)
 
 
 def quantity(body: Body, record: Found, measured: Quantity) -> str:
