@@ -86,7 +86,7 @@ def row_of(test: str, number: int | None = None) -> Version:
     """A version, or the current one."""
     versions = Version.select().where(Version.test == test).order_by(Version.number.desc())
     if number is not None:
-        versions = versions.where(Version.number == min(number, 2**31 - 1))
+        versions = versions.where(Version.number == max(0, min(number, 2**31 - 1)))
     row: Version | None = versions.first()
     if row is None:
         raise NotFound("version", str(number))

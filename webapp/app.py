@@ -10,7 +10,7 @@ from jobs.settings import secret_key, settings
 from store import database
 from webapp import api, errors, gateway, health, pages, tracing
 from webapp.api import openapi
-from webapp.bodies import JsonProvider
+from webapp.bodies import JsonProvider, Request
 from world.reading import MOST_BYTES
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,4 +31,5 @@ def create_app() -> Flask:
     app.register_blueprint(openapi.blueprint)
     app.register_blueprint(gateway.blueprint)
     pages.install(app)
+    app.request_class = Request
     return app

@@ -1,4 +1,4 @@
-"""JSON in and out: dataclasses go out as they are, and a bad body is refused before use."""
+"""Bodies in and out: a bad one is refused before use, and dataclasses go out as they are."""
 
 import json
 import re
@@ -6,8 +6,9 @@ from typing import Any
 
 from flask import Response, jsonify, request
 from flask.json.provider import DefaultJSONProvider
+from htmx_flask.requests import HtmxAwareRequest
 from pydantic_core import to_json
-from werkzeug.exceptions import BadRequest
+from werkzeug.exceptions import BadRequest, RequestEntityTooLarge
 
 from world.values import Json
 
@@ -21,6 +22,36 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 class JsonProvider(DefaultJSONProvider):
     def dumps(self, obj: Any, **options: Any) -> str:
         return to_json(obj).decode()
+
+
+class Request(HtmxAwareRequest):  # type: ignore[misc]
+    """Holds every body to its limit, and every form to text that can be stored."""
+
+    def get_data(self, **how: bool) -> Any:
+        try:
+            data = super().get_data(**how)
+        except RequestEntityTooLarge:
+            raise self._too_large() from None
+        # Werkzeug cuts a chunked body at the limit, and says nothing.
+        is_full = self.content_length is None and len(data) == self.max_content_length
+        if is_full and self.input_stream.read(1):
+            raise self._too_large()
+        return data
+
+    def _load_form_data(self) -> None:
+        if "form" in vars(self):
+            return
+        brings_file = self.mimetype == "multipart/form-data" and "project" in (self.view_args or {})
+        if not brings_file:
+            self.max_content_length = MOST_BYTES
+            self.get_data()
+        super()._load_form_data()
+        names = [file.filename or "" for _, file in self.files.items(multi=True)]
+        if any(map(_UNSTORABLE.search, [*names, *map("".join, self.form.items(multi=True))])):
+            raise BadRequest("The form holds a NUL character or half of a surrogate pair.")
+
+    def _too_large(self) -> RequestEntityTooLarge:
+        return RequestEntityTooLarge(f"The body is over {self.max_content_length // 2**20} MB.")
 
 
 def reply(value: object, status: int = 200) -> tuple[Response, int]:

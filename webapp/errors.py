@@ -2,6 +2,7 @@
 
 from flask import Flask, Response, current_app, jsonify, make_response, render_template, request
 from werkzeug.exceptions import BadRequest, HTTPException
+from werkzeug.routing import IntegerConverter
 
 from jobs.refusals import Conflict, DeadLink, Forbidden, NotFound, OverLimit, Unauthorized
 from store import database
@@ -25,7 +26,14 @@ _FIXES = {
 _FOR_PROGRAMS = ("/api/", "/healthz", "/gateway/")
 
 
+class _Number(IntegerConverter):
+    """One that no integer column could hold names nothing."""
+
+    regex = "[0-9]{1,9}"
+
+
 def install(app: Flask) -> None:
+    app.url_map.converters["int"] = _Number
     app.before_request(_refuse_nul)
     app.register_error_handler(Refusal, _refused)
     app.register_error_handler(HTTPException, _http)

@@ -1,5 +1,8 @@
 """gunicorn's settings. It reads PORT and WEB_CONCURRENCY by itself."""
 
+import math
+from typing import Any
+
 worker_class = "gthread"
 threads = 8
 timeout = 120  # an import through the API is read within its request, unless it asks for a job
@@ -32,3 +35,10 @@ def on_starting(server: object) -> None:
     starting.start()
     starting.require_migrated()
     database.reconnect()  # a connection must not cross the fork
+
+
+def pre_request(worker: object, request: Any) -> None:
+    """After refusing a large body unread, gunicorn hangs up. Unless the reply says so, the
+    client's next request meets a closed connection."""
+    if getattr(request.body.reader, "length", math.inf) > 2**16:  # a chunked one has none
+        request.force_close()
