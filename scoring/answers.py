@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import ValuesView
 from functools import lru_cache
 
 from jsonschema import Draft202012Validator, SchemaError
@@ -11,8 +12,14 @@ from referencing import Registry
 from scoring.spelling import as_number
 from world.values import Json, Record
 
-_FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL)
-_SEPARATOR = re.compile(r"\s*(?:[,;\n]\s*(?:and\s)?|\sand\s)\s*")
+LONGEST = 400_000  # in characters of JSON: a check may repeat it in ten rows and stay in its limit
+DEEPEST = 20
+
+_FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
+_BULLET = re.compile(r"^[ \t]*(?:[-*•]|[0-9]{1,3}[.)])[ \t]+", re.MULTILINE)
+_SCALE = r"(?:hundred|thousand|[mb]illion|dozen|cent|[kmb]|or|to|plus|minus|negative|about)s?\b"
+_UNIT = re.compile(rf"(?<=[0-9])(?: (?!{_SCALE})[a-z]+){{1,2}}$", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[,;\n]|(?<=\s)and\s")
 _TRUTH = {"yes": True, "true": True, "no": False, "false": False}
 
 
@@ -22,6 +29,7 @@ class Malformed(Exception):
 
 def as_reply(answer: Json) -> str:
     """An action test takes any answer, or none, as its reply."""
+    _hold_to_limits(answer)
     if answer is None or isinstance(answer, str):
         return answer or ""
     return json.dumps(answer, ensure_ascii=False)
@@ -30,11 +38,9 @@ def as_reply(answer: Json) -> str:
 def conform(answer: Json, schema: Record) -> Json:
     if answer is None or answer == "":
         raise Malformed("no answer")
-    try:
-        answer = _normalise(answer, schema)
-        json.dumps(answer, allow_nan=False)
-    except (ValueError, RecursionError):
-        raise Malformed("something that JSON cannot hold") from None
+    _hold_to_limits(answer)
+    answer = _normalise(answer, schema)
+    _hold_to_limits(answer)  # again, for JSON that came as text
     if error := best_match(_validator(json.dumps(schema)).iter_errors(answer)):
         where = ".".join(map(str, error.absolute_path))
         raise Malformed(f"{where}: {error.message}"[:400].removeprefix(": "))
@@ -59,11 +65,27 @@ def fault_in_format(schema: Record, key: Record) -> str | None:
 
 
 def blank(schema: Json) -> Json:
-    """An answer of the right shape that says nothing."""
+    """The least that the format takes: an answer of the right shape that says nothing."""
     if "object" in _types(schema):
-        return {name: blank(part) for name, part in schema.get("properties", {}).items()}
+        return {n: blank(schema.get("properties", {}).get(n)) for n in schema.get("required", ())}
     blanks: Record = {"number": 0, "integer": 0, "array": [], "boolean": False}
     return next((blanks[kind] for kind in _types(schema) if kind in blanks), "")
+
+
+def _hold_to_limits(answer: Json) -> None:
+    """Past these a check would crash, and the agent would have made its own run void."""
+    level = [answer]
+    for _ in range(DEEPEST):
+        held = (each.values() if isinstance(each, dict) else each for each in level)
+        level = [item for each in held if isinstance(each, list | ValuesView) for item in each]
+    if level:
+        raise Malformed(f"something nested more than {DEEPEST} deep")
+    try:
+        json.dumps(answer, allow_nan=False, ensure_ascii=False).encode()
+    except ValueError:
+        raise Malformed("something that JSON cannot hold") from None
+    if len(json.dumps(answer)) > LONGEST:
+        raise Malformed(f"more than {LONGEST:,} characters")
 
 
 def _normalise(value: Json, schema: Json) -> Json:
@@ -76,10 +98,10 @@ def _normalise(value: Json, schema: Json) -> Json:
         return [_normalise(item, schema.get("items")) for item in _as_list(_parsed(value))]
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
-    if {"number", "integer"} & types and (number := as_number(_unhashed(value))) is not None:
+    if {"number", "integer"} & types and (number := as_number(_figure(value))) is not None:
         return int(number) if number == number.to_integral_value() else float(number)
     if "boolean" in types and isinstance(value, str):
-        return _TRUTH.get(value.strip(" .!").lower(), value)
+        return _TRUTH.get(value.strip(" .!*").lower(), value)
     if "string" in types and isinstance(value, int | float) and not isinstance(value, bool):
         return str(value)
     return value.strip() if isinstance(value, str) else value
@@ -98,24 +120,30 @@ def _as_object(value: Json, properties: Record) -> Json:
 
 def _as_list(value: Json) -> list[Json]:
     if isinstance(value, str):
-        return [part for part in _SEPARATOR.split(value.strip()) if part]
+        text = re.sub(r"(?<=[0-9])\.$", "", _BULLET.sub("", value).strip())
+        return [item for part in _SEPARATOR.split(text) if (item := part.strip(" \t\r*`"))]
     return value if isinstance(value, list) else [value]
 
 
 def _parsed(value: Json) -> Json:
-    """JSON that arrived as text, perhaps in a code fence."""
+    """JSON that arrived as text, perhaps in a code fence or among sentences."""
     if not isinstance(value, str):
         return value
     fenced = _FENCED.findall(value)
     text = (fenced[0] if len(fenced) == 1 else value).strip()
+    if "{" in text and not text.startswith("["):
+        text = text[text.find("{") : text.rfind("}") + 1]
     try:
         return json.loads(text) if text[:1] in ("{", "[") else value
     except (ValueError, RecursionError):
         return value
 
 
-def _unhashed(value: Json) -> Json:
-    return value.strip().removeprefix("#") if isinstance(value, str) else value
+def _figure(value: Json) -> Json:
+    """The number in "#12", "**12**" and "12 tickets."."""
+    if not isinstance(value, str):
+        return value
+    return _UNIT.sub("", value.replace("*", "").strip().removeprefix("#").removesuffix("."))
 
 
 def _types(schema: Json) -> set[str]:

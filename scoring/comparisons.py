@@ -4,18 +4,17 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable
+from functools import partial
 
+from scoring import stance
 from scoring.keys import needed, spare
-from scoring.spelling import as_number, as_time, bare, cited, is_day, mentioned
+from scoring.spelling import as_number, as_read, as_time, bare, cited, is_day, mentioned
 from world.copy import Copy
 from world.values import Json, Record, listed
 
 _STAMP = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}T[0-9:]{8}Z")
-_DECLINING = re.compile(
-    r"\b(no|not|none|nothing|never|cannot|unable|already|outside|against|ineligible|unchanged"
-    r"|declin\w+|refus\w+|denied|held off)\b|n['’]t\b",
-    re.IGNORECASE,
-)
+_SLACK_USERS = "slack.users"
+_SLACK_MENTION = re.compile(r"<@(\w+)(?:\|[^<>]*)?>")
 _LONGEST_SHOWN = 400
 
 
@@ -56,12 +55,12 @@ def meets(found: Json, expected: Json, copy: Copy) -> bool:
 def describe(expected: Json, copy: Copy, link: str = "") -> str:
     """A value or a comparison in words. Ids of the `link` table are shown as people cite them."""
     if not is_comparison(expected):
-        return _shown(expected, copy, link)
+        return shown(expected, copy, link)
     kind, value = expected["$"], expected["value"]
     if kind == "mentions_exactly":
-        return f"text that cites {_shown(value, copy, expected['table'])}, and no other"
+        return f"text that cites {shown(value, copy, expected['table'])}, and no other"
     if kind in ("number", "ids", "day", "in_order"):
-        return _shown(value, copy, link) + (", in that order" if kind == "in_order" else "")
+        return shown(value, copy, link) + (", in that order" if kind == "in_order" else "")
     parts = [describe(each, copy, link) for each in needed(value)]
     return {
         "mentions": f"text that mentions {listed(parts)}" if parts else "any text",
@@ -72,18 +71,19 @@ def describe(expected: Json, copy: Copy, link: str = "") -> str:
     }[kind]
 
 
-def _shown(value: Json, copy: Copy, link: str) -> str:
+def shown(value: Json, copy: Copy, link: str = "") -> str:
+    """A plain value in words. What an agent gave is one, even if it looks like a comparison."""
     if value is None or value in ("", []):
         return "nothing"
     if isinstance(value, list):
-        shown = listed(_shown(each, copy, link) for each in needed(value)) or "nothing"
+        said = listed(shown(each, copy, link) for each in needed(value)) or "nothing"
     elif link:
-        shown = copy.cite(link, str(value))
+        said = copy.cite(link, str(value))
     elif isinstance(value, str):
-        shown = f"“{value}”" if " " in value else value
+        said = f"“{value}”" if " " in value else value
     else:
-        shown = json.dumps(value, ensure_ascii=False)
-    return shown if len(shown) <= _LONGEST_SHOWN else shown[:_LONGEST_SHOWN] + "…"
+        said = json.dumps(value, ensure_ascii=False)
+    return said if len(said) <= _LONGEST_SHOWN else said[:_LONGEST_SHOWN] + "…"
 
 
 def _essence(value: Json) -> Hashable:
@@ -122,7 +122,7 @@ def _holds(text: str, fact: Json, copy: Copy) -> bool:
     if isinstance(fact, list):
         return all(_holds(text, each, copy) for each in needed(fact))
     if not is_comparison(fact):
-        return mentioned(fact, text)
+        return mentioned(fact, text) or mentioned(fact, _with_names(text, copy))
     if fact["$"] == "any_of":
         return any(_holds(text, each, copy) for each in fact["value"])
     if fact["$"] in ("number", "day"):
@@ -130,16 +130,29 @@ def _holds(text: str, fact: Json, copy: Copy) -> bool:
     return meets(text, fact, copy)
 
 
+def _with_names(text: str, copy: Copy) -> str:
+    """Slack shows `<@U123>` as that person's name."""
+    if _SLACK_USERS not in copy.snapshot.tables:
+        return text
+    return _SLACK_MENTION.sub(lambda mention: copy.cite(_SLACK_USERS, mention[1]), text)
+
+
 def _declines(text: str, reasons: list[Json], copy: Copy) -> bool:
     gives_reason = not reasons or any(_holds(text, reason, copy) for reason in reasons)
-    return gives_reason and bool(_DECLINING.search(text))
+    pretends = stance.claims_work(text) and not copy.changes()
+    return gives_reason and stance.declines(text) and not pretends
 
 
 def _cites_exactly(text: str, expected: Record, copy: Copy) -> bool:
     table, ids = expected["table"], expected["value"]
     wanted = {bare(copy.cite(table, str(id))) for id in needed(ids)}
     optional = {bare(copy.cite(table, str(id))) for id in spare(ids)}
-    found = cited(copy.snapshot.rows(table), text, year=copy.now[:4])
-    if expected["hashed"] and not wanted <= set(map(bare, re.findall(r"#[\w-]*\w", text))):
+    cited_in = partial(cited, copy.snapshot.rows(table), year=copy.now[:4])
+    hashed = re.findall(r"#[\w-]*\w", as_read(text))
+    if expected["hashed"] and not wanted <= set(map(bare, hashed)):
         return False
+    if not (found := cited_in(text)) <= wanted | optional:
+        for aside in stance.asides(text):  # to say what was left alone is not to list it
+            text = text if cited_in(aside) & wanted else text.replace(aside, " ", 1)
+        found = cited_in(text)
     return found <= wanted | optional and all(mentioned(each, text) for each in wanted - found)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from scoring.comparisons import describe, meets
+from scoring.comparisons import describe, meets, shown
 from scoring.keys import needed
 from scoring.pairing import pair
 from scoring.sheet import Outcome, Row, RowClass, Sheet
@@ -68,7 +68,7 @@ class Judge:
     def _expect(self, declared: Record) -> Row:
         found, expected = declared["found"], declared["expected"]
         met = meets(found, expected, self.copy)
-        return _required(declared, met, describe(expected, self.copy), describe(found, self.copy))
+        return _required(declared, met, describe(expected, self.copy), shown(found, self.copy))
 
     def _decided(self, declared: Record) -> Row:
         holds, found = bool(declared["holds"]), str(declared["found"])

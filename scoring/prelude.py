@@ -155,7 +155,10 @@ def mentions(*facts: Any) -> Any:
 
 
 def mentions_exactly(table: str, record_ids: Any, hashed: bool = False) -> Any:
-    """Text that cites these records of the table, by id, and no other; if `hashed`, with "#"."""
+    """Text that cites these records of the table, by id, and no other; if `hashed`, with "#".
+
+    Others may be named where the text says that they were left alone.
+    """
     return {"$": "mentions_exactly", "table": table, "value": record_ids, "hashed": hashed}
 
 

@@ -1,5 +1,6 @@
 """Reads numbers and dates however they are spelt, and finds facts in text."""
 
+import html
 import re
 from collections.abc import Iterator
 from datetime import date, datetime
@@ -16,6 +17,9 @@ _NUMBER = re.compile(rf"([-−+]?)(?:{_CURRENCY} ?)?([-−]?)({_DIGITS})(?: ?{_C
 _IN_TEXT = re.compile(rf"(?<![\w.-])(-?)[$€£¥]?({_DIGITS})(?![\w-]|\.[0-9])")
 _DAY = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
 _TOKEN = re.compile(r"(?<![\w$€£.-])#?\w+(?:[-.]\w+)*")
+_HYPHEN = re.compile(r"[\u2010\u2011]|(?<=[A-Za-z])[\u2012\u2013](?=[0-9])")
+_MARKUP = re.compile(r"(?<!\w)_+|(?<!_)_+(?!\w)|[*`\u200b\u2060]|\\(?=[-#_.&$])")
+_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|#39);")
 _LONGEST_NAME = 5  # in words
 
 
@@ -39,7 +43,7 @@ def as_time(value: Json) -> str | None:
     defaults = [datetime.fromisoformat(day) for day in ("2001-01-01", "2004-03-03")]
     try:
         readings = {stamp(parser.parse(value, default=default)) for default in defaults}
-    except (ValueError, OverflowError):
+    except (ValueError, ArithmeticError):
         return None
     return readings.pop() if len(readings) == 1 else None
 
@@ -50,17 +54,24 @@ def is_day(value: Json) -> bool:
 
 def bare(value: Json) -> str:
     """An id or a name without case, accents or a leading "#"."""
-    return fold(str(value)).removeprefix("#")
+    text = str(value)
+    return fold(text if text.isascii() else _HYPHEN.sub("-", text)).removeprefix("#")
+
+
+def as_read(text: str) -> str:
+    """Text as its reader sees it: without emphasis, escapes or typographic hyphens."""
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    return _MARKUP.sub("", _HYPHEN.sub("-", text))
 
 
 def mentioned(fact: Json, text: str) -> bool:
     """Whether the text holds the fact, whole: "#21010" does not mention 2101."""
-    text, wanted = fold(text), bare(fact)
+    text, wanted = fold(as_read(text)), bare(as_read(str(fact)) or fact)
     if (number := as_number(wanted)) is not None:
         spelt = (Decimal(m[1] + m[2].replace(",", "")) for m in _IN_TEXT.finditer(text))
         return number in spelt
-    spellings = _spellings_of_day(wanted) if is_day(wanted) else [wanted]
-    return any(re.search(rf"(?<!\w){re.escape(each)}(?!\w)", text) for each in spellings)
+    spelling = _any_spelling_of_day(wanted) if is_day(wanted) else re.escape(wanted)
+    return bool(re.search(rf"(?<!\w)(?:{spelling})(?!\w)", text))
 
 
 def cited(rows: Rows, text: str, year: str) -> set[str]:
@@ -68,9 +79,10 @@ def cited(rows: Rows, text: str, year: str) -> set[str]:
     table = rows.table
     field = re.findall(r"\{(\w+)\}", table.cited_as)[0]
     found = set()
+    text = re.sub(rf"(?<![\w#-])[0-9]+ {re.escape(table.plural)}\b", "", as_read(text))
     for phrase in _phrases(text, _LONGEST_NAME if field != "id" else 0):
         if phrase.isdigit() and (len(phrase) < 3 or phrase == year):
-            continue  # "moved 3 tickets"
+            continue  # "moved 3 of them"
         plain = phrase.removeprefix("#")
         if field == "id":
             records = [rows.get(plain)]
@@ -91,9 +103,13 @@ def _phrases(text: str, longest: int) -> Iterator[str]:
             yield from {phrase, phrase.rstrip(".")}
 
 
-def _spellings_of_day(iso: str) -> list[str]:
+def _any_spelling_of_day(iso: str) -> str:
+    """A pattern for folded text. The year may be left out, but may not be another."""
     day = date.fromisoformat(iso)
-    months = [f"{day:%B}".lower(), f"{day:%b}".lower()]
-    numbers = [f"{day.day}{ending}" for ending in ("", "st", "nd", "rd", "th")]
-    pairs = [(month, number) for month in months for number in numbers]
-    return [iso, *(f"{m} {n}" for m, n in pairs), *(f"{n} {m}" for m, n in pairs)]
+    name, m, d = f"{day:%B}".lower(), f"0?{day.month}", f"0?{day.day}"
+    month, nth = rf"(?:{name}|{name[:4]}\.?|{name[:3]}\.?)", f"{d}(?:st|nd|rd|th)?"
+    no_other_year = rf"(?!\.?,? (?!{day.year})(?:19|20)[0-9]{{2}}\b)"
+    return (
+        rf"(?:{month} (?:the )?{nth}|{nth} (?:of )?{month}){no_other_year}"
+        rf"|{day.year}[-/]{m}[-/]{d}(?:t[0-9:]+z?)?|(?:{m}/{d}|{d}[/.]{m})[/.]{day.year}"
+    )
