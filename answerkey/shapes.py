@@ -1,9 +1,10 @@
-"""The JSON that the API gives and takes, as typed dicts. A reply may hold more fields."""
+"""The JSON that the API gives and takes, as typed dicts."""
 
 from typing import Any, Literal, NotRequired, TypedDict
 
 Json = Any
-Kind = Literal["answer", "action"]
+Kind = Literal["answer", "action", "probe"]
+Verdict = Literal["PASS", "PASS-WITH-NOTES", "FAIL", "VOID"]
 
 
 class Allowance(TypedDict):
@@ -31,6 +32,8 @@ class Failure(TypedDict):
     title: str
     detail: str
     gave_up: bool
+    project_name: str
+    created_at: str
 
 
 class Status(TypedDict):
@@ -48,6 +51,8 @@ class Project(TypedDict):
     me: str | None
     policy: str
     created_at: str
+    workspace: str
+    snapshot: str
 
 
 class Table(TypedDict):
@@ -75,6 +80,7 @@ class ImportReport(Counts):
     warnings: list[str]
     columns: list[Column]
     saved: bool
+    targets: list[str]
 
 
 class PastImport(Counts):
@@ -85,13 +91,20 @@ class PastImport(Counts):
 class Request(TypedDict):
     text: str
     criteria: NotRequired[str | None]
-    kind: NotRequired[Kind | None]
+    kind: NotRequired[Literal["answer", "action"] | None]
     apps: NotRequired[list[str] | None]
 
 
 class Progress(TypedDict):
     stage: Literal["waiting", "reading", "checking", "merging", "saving"]
     rows: int
+
+
+class KeyChange(TypedDict):
+    before: str
+    after: str
+    answer_before: Json
+    answer_after: Json
 
 
 class Item(TypedDict):
@@ -104,6 +117,9 @@ class Item(TypedDict):
     suggestion_criteria: str | None
     progress: Progress | None
     report: ImportReport | None
+    change: KeyChange | None
+    usage: dict[str, int] | None
+    gave_up: bool
 
 
 class Job(TypedDict):
@@ -134,6 +150,7 @@ class Test(Described):
     needs_recheck: bool
     no_longer_holds: bool
     archived: bool
+    created_at: str
 
 
 class Fault(TypedDict):
@@ -158,6 +175,12 @@ class Change(TypedDict):
     label: str
     fields: dict[str, Json]
     differences: list[Difference]
+    derived: bool
+
+
+class Step(TypedDict):
+    tool: str
+    arguments: dict[str, Json]
 
 
 class Call(TypedDict):
@@ -166,12 +189,25 @@ class Call(TypedDict):
     arguments: Json
     result: Json
     failed: bool
+    fault: str | None
+    changes: list[Change]
+    route: str
+    also: list[Step]
+    not_served: bool
+
+
+class Trial(TypedDict):
+    name: str
+    verdict: Verdict
+    held: bool
+    reason: str
 
 
 class Proof(TypedDict):
     name: str
     held: bool
     detail: str
+    trials: list[Trial]
 
 
 class Reading(TypedDict):
@@ -185,7 +221,28 @@ class Performance(TypedDict):
     calls: list[Call]
 
 
-class Review(Described, Performance):
+class _Judged(TypedDict):
+    text: str
+    outcome: str
+    expected: str
+    found: str
+    call: int | None
+
+
+class ProvedRow(_Judged):
+    row_class: str
+
+
+class Attempt(Performance):
+    rows: list[ProvedRow]
+
+
+class Opinion(TypedDict):
+    agreed: bool
+    detail: str
+
+
+class Review(Described, Attempt):
     """The answer, changes and calls are the reference's."""
 
     criteria: str | None
@@ -193,13 +250,18 @@ class Review(Described, Performance):
     readings: list[Reading]
     left_open: list[str]
     mistake: str
-    near_miss: Performance
+    near_miss: Attempt
     proofs: list[Proof]
     faults: list[Fault]
     hard_because: list[str]
     writer: str
     code: str
     broken: str | None
+    expected_template: str
+    key: Json
+    repairs: int
+    opinion: Opinion | None
+    usage: dict[str, int] | None
 
 
 class Version(TypedDict):
@@ -254,7 +316,11 @@ class Accepted(TypedDict):
     status: str
 
 
-Row = TypedDict("Row", {"class": str, "text": str, "outcome": str, "detail": str})
+_Classed = TypedDict("_Classed", {"class": str})
+
+
+class Row(_Judged, _Classed):
+    detail: str
 
 
 class RunSummary(TypedDict):
@@ -268,11 +334,15 @@ class RunSummary(TypedDict):
     batch: str | None
     round: int
     status: Literal["running", "scoring", "done"]
-    verdict: Literal["PASS", "PASS-WITH-NOTES", "FAIL", "VOID"] | None
+    verdict: Verdict | None
     call_count: int
     seconds: float | None
     tokens: int | None
     cost: float | None
+    created_at: str
+    release: str | None
+    arm: str | None
+    handle: str | None
 
 
 class RunReport(RunSummary, Performance):
@@ -280,6 +350,7 @@ class RunReport(RunSummary, Performance):
     reason: str
     rows: list[Row]
     documents_served: int
+    usage: dict[str, Json] | None
     output: str
     terminal: str | None
     loop: dict[str, Json] | None
@@ -309,10 +380,17 @@ class Totals(Rate):
     usage_reported: int
 
 
+class Cell(RunSummary):
+    reason: str
+
+
 class Line(Tally):
     test: str
     title: str
-    runs: list[RunSummary | None]
+    runs: list[Cell | None]
+    version: int
+    origin: str
+    request: str
 
 
 class Slot(TypedDict):
@@ -331,6 +409,8 @@ class Batch(TypedDict):
     tests: list[Line]
     pending: list[Slot]
     driven: bool
+    created_at: str
+    retried: list[Cell]
 
 
 class BatchSummary(Tally):
@@ -355,6 +435,7 @@ class Paired(TypedDict):
     movement: Literal["broke", "fixed", "flaky", "still_fails", "still_passes"]
     before: Tally
     after: Tally
+    version: int
 
 
 class Comparison(TypedDict):
@@ -368,3 +449,6 @@ class Comparison(TypedDict):
     p_value: float | None
     significant: bool
     conclusion: str
+    better: int
+    worse: int
+    counts: dict[str, int]

@@ -1,0 +1,165 @@
+"""The OpenAPI document describes every route, and schemathesis holds a real server to it.
+
+For longer: `FUZZ_EXAMPLES=200 pytest tests/webapp/test_openapi.py`; add FUZZ_ON=postgres for that.
+"""
+
+import os
+import re
+from collections import defaultdict
+
+import httpx
+import pytest
+import schemathesis
+from flask import Flask
+from hypothesis import HealthCheck, Phase, given, settings
+from jsonschema import Draft202012Validator
+from schemathesis import GenerationMode
+from schemathesis.checks import not_a_server_error
+from schemathesis.specs.openapi import checks
+
+from tests.deployment import Deployment, until
+from tests.webapp.desk import HANDOVER, TICKETS, stocked
+from webapp import api
+from webapp.api import openapi
+
+EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "4"))
+CHECKS = [
+    not_a_server_error,
+    checks.status_code_conformance,
+    checks.content_type_conformance,
+    checks.response_schema_conformance,
+]
+OUT_OF_REACH = {
+    # They need an agent that the kernel drives, or a folder that was exported.
+    *(f"loops.{view}" for view in ("start", "carry_on", "cancel_batch", "cancel", "answer")),
+    "tests.import",
+}
+"""Routes that are only seen to refuse."""
+
+
+def served():
+    app = Flask(__name__, static_folder=None)
+    app.register_blueprint(api.blueprint)
+    rules = app.url_map.iter_rules()
+    return [(rule.endpoint.removeprefix("api.").rstrip("_"), rule) for rule in rules]
+
+
+def operations(document):
+    return {
+        operation["operationId"]: (path, method, operation)
+        for path, methods in document["paths"].items()
+        for method, operation in methods.items()
+    }
+
+
+def test_every_route_is_described():
+    described = operations(openapi.document())
+    for name, rule in served():
+        assert name in described, f"Declare {rule} on a blueprint of webapp.api.routes.Routes"
+        assert described[name][2].get("summary"), f"Give the view of {rule} a docstring"
+    assert len(described) == len(served())
+
+
+def test_the_document_needs_no_key_and_is_valid(server):
+    document = httpx.get(f"{server.url}/api/v1/openapi.json").json()
+    assert document == openapi.document()
+    schemathesis.openapi.from_dict(document).validate()
+
+
+@pytest.mark.parametrize(
+    ("name", "body", "fits"),
+    [
+        ("NewJob", {"requests": ["x" * 2000, {"text": "y", "kind": "action"}] * 5}, True),
+        ("NewJob", {"requests": ["x"] * 11}, False),
+        ("NewJob", {"requests": ["x" * 2001]}, False),
+        ("NewJob", {"requests": [{"text": " \n"}]}, False),
+        ("NewRun", {"agent": "support@0.24.0"}, True),
+        ("NewRun", {"agent": "support"}, False),
+        ("NewProject", {"name": "x", "colour": "red"}, False),
+    ],
+)
+def test_the_limits_show_in_the_schemas(name, body, fits):
+    schema = {"$ref": f"#/components/schemas/{name}", **openapi.document()}
+    assert Draft202012Validator(schema).is_valid(body) is fits
+
+
+class Things:
+    """Real ids, so that requests get past the 404. What a request may use up is made anew."""
+
+    def __init__(self, server):
+        self.server = server
+        project = stocked(server)
+        test = server.test(project, HANDOVER)
+        self.ids = {"project": project, "test": test, "table": "zendesk.tickets", "server": "hub"}
+        self.ids["job"] = server.send("GET", f"/projects/{project}/jobs")["items"][0]["id"]
+        self.ids["batch"] = self.batch()
+        run = server.send("POST", f"/batches/{self.ids['batch']}/runs", json={"test": test})
+        server.call(run, "zendesk_update_ticket", {"id": "701", "priority": "high"})
+        self.ids["run"] = server.finish(run, usage={"tokens": 5})["id"]
+        self.imported_into = stocked(server)
+
+    def batch(self):
+        plan = {"agent": "a@1", "tests": [self.ids["test"]]}
+        return self.server.send("POST", f"/projects/{self.ids['project']}/batches", json=plan)["id"]
+
+    def aim(self, name, case):
+        ids = dict(self.ids)
+        if name == "projects.delete":
+            ids["project"] = self.server.project()
+        elif name in ("data.add", "data.undo"):
+            ids["project"] = self.imported_into
+        elif name in ("runs.finish", "loops.pulse", "loops.cancel", "loops.answer"):
+            ids["run"] = self.server.run(ids["project"], ids["test"])["id"]
+        elif name == "batches.start":
+            ids["batch"] = self.batch()
+        case.path_parameters.update({k: ids[k] for k in case.path_parameters if k in ids})
+        known = {"test": ids["test"], "tests": [ids["test"]], "before": "a@1", "after": "a@1"}
+        if name == "data.add":
+            known = {"app": "zendesk", "file": TICKETS.encode()}
+        for part in (case.query, case.body):
+            if isinstance(part, dict):
+                part.update({k: known[k] for k in known if k in part})
+
+
+@pytest.fixture(scope="module")
+def things(request):
+    chosen = {"ANSWERKEY_DAILY_TEST_LIMIT": "100000"}
+    if os.environ.get("FUZZ_ON") == "postgres":
+        chosen["DATABASE_URL"] = request.getfixturevalue("postgres").new_database()
+    with Deployment(redis=False, **chosen) as server:
+        try:
+            yield Things(server)
+        finally:
+            print(*re.findall(r"^Traceback.*?^\S[^\n]*", server.log, re.DOTALL | re.MULTILINE))
+
+
+@pytest.mark.timeout(180 * EXAMPLES)
+def test_whatever_is_sent_the_reply_is_as_described(things):
+    server, document = things.server, openapi.document()
+    schema = schemathesis.openapi.from_dict(document)
+    schema.config.generation.update(with_security_parameters=False)
+    statuses = defaultdict(set)
+
+    def send(case):
+        name = case.operation.definition.raw["operationId"]
+        things.aim(name, case)
+        headers = {"Authorization": f"Bearer {server.key}"}
+        reply = case.call_and_validate(f"{server.url}/api/v1", headers=headers, checks=CHECKS)
+        statuses[name].add(reply.status_code)
+
+    quickly = settings(
+        max_examples=EXAMPLES, phases=[Phase.generate], suppress_health_check=list(HealthCheck)
+    )
+    # Reads go first, while the things are as they were made.
+    for path, method, told in sorted(operations(document).values(), key=lambda o: o[1] != "get"):
+        modes = list(GenerationMode) if "requestBody" in told else [GenerationMode.POSITIVE]
+        for mode in modes:
+            cases = schema[path][method].as_strategy(generation_mode=mode)
+            quickly(given(case=cases)(send))()
+
+    refused = {name: seen for name, seen in statuses.items() if min(seen) >= 300}
+    assert refused.keys() <= OUT_OF_REACH, f"Give these what they need in `Things`: {refused}"
+    until(
+        lambda: not any(q["waiting"] + q["held"] for q in server.send("GET", "/status")["queues"])
+    )
+    assert "Traceback" not in server.log
