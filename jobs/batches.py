@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from jobs import agents, runs
+from jobs import agents, runs, totals
 from jobs.batching import BatchPlan, Planned, Slot
 from jobs.inputs import Input
 from jobs.packing import when
@@ -13,13 +13,11 @@ from jobs.paging import PAGE_SIZE, Page, page_of
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict
 from jobs.runs import RunSummary
+from jobs.totals import Totals
 from scoring import gates, statistics
 from scoring.gates import Baseline, Gate, Share, Standing
-from scoring.sheet import Verdict
-from scoring.statistics import Tally
-from store.models import Agent, Batch, BatchTally, Drive, Run
-
-_MOST_K = 10
+from store.database import one_moment
+from store.models import Agent, Batch, BatchTally, Run
 
 
 class Thresholds(Input):
@@ -42,26 +40,6 @@ class Line(Planned):
     measured: int
     runs: list[Cell | None]
     """One for each round; None where none has started."""
-
-
-@dataclass(frozen=True)
-class Totals:
-    total: int
-    measured: int
-    passed: int
-    failed: int
-    void: int
-    missing: int
-    """Not started, or not yet graded."""
-    pass_rate: float | None
-    interval: tuple[float, float] | None
-    pass_k: dict[int, float]
-    calls: int
-    seconds: float
-    tokens: int | None
-    cost: float | None
-    usage_reported: int
-    """How many runs the tokens and the cost come from."""
 
 
 @dataclass(frozen=True)
@@ -94,25 +72,32 @@ class BatchSummary:
 
 
 def report(batch: BatchPlan) -> BatchReport:
-    drive = Drive.get_or_none(Drive.batch == batch.id)  # first: its last run ends before it does
-    rows = list(runs.selection().where(Run.batch == batch.id).order_by(Run.created))
-    cells = [(row.slot, Cell(**vars(runs.summary(row)), reason=row.reason)) for row in rows]
-    placed = {(cell.test, cell.round): cell for slot, cell in cells if slot}
-    rounds = range(1, batch.repeat + 1)
-    lines = [_line(each, [placed.get((each.test, r)) for r in rounds]) for each in batch.plan]
-    pending = [
-        Slot(test=p.test, round=r) for r in rounds for p in batch.plan if (p.test, r) not in placed
-    ]
-    going = (drive and drive.going) or any(cell.status != "done" for cell in placed.values())
+    with one_moment():
+        standing = totals.standing(batch)
+        placed = cells(Run.batch == batch.id, Run.slot.is_null(False))
+        retried = cells(Run.batch == batch.id, Run.slot.is_null())
+    tests = lines(batch.plan, batch.repeat, placed)
+    slots = ((line, place) for place in range(batch.repeat) for line in tests)
     return BatchReport(
         **{name: value for name, value in vars(batch).items() if name != "plan"},
-        status="running" if going else "incomplete" if pending else "done",
-        summary=_totals(lines, list(placed.values()), batch.repeat),
-        tests=lines,
-        pending=pending,
-        retried=[cell for slot, cell in cells if not slot],
-        driven=drive is not None,
+        status=standing.status,
+        summary=standing.summary,
+        tests=tests,
+        pending=[Slot(test=line.test, round=at + 1) for line, at in slots if not line.runs[at]],
+        retried=retried,
+        driven=standing.driven,
     )
+
+
+def cells(*conditions: Any) -> list[Cell]:
+    """Oldest first."""
+    rows = sorted(runs.selection().where(*conditions), key=lambda row: row.created)
+    return [Cell(**vars(runs.summary(row)), reason=row.reason) for row in rows]
+
+
+def lines(plan: Sequence[Planned], repeat: int, placed: list[Cell]) -> list[Line]:
+    at = {(cell.test, cell.round): cell for cell in placed}
+    return [_line(each, [at.get((each.test, r + 1)) for r in range(repeat)]) for each in plan]
 
 
 def listing(
@@ -149,29 +134,3 @@ def _standings(found: BatchReport) -> tuple[Standing, ...]:
 def _line(planned: Planned, cells: list[Cell | None]) -> Line:
     tally = statistics.tally(Counter(cell.verdict for cell in cells if cell and cell.verdict))
     return Line(**vars(planned), **vars(tally), runs=cells)
-
-
-def _totals(lines: Sequence[Line], cells: Sequence[Cell], repeat: int) -> Totals:
-    tallies = [Tally(line.passed, line.measured) for line in lines]
-    measured, passed = sum(t.measured for t in tallies), sum(t.passed for t in tallies)
-    void = sum(cell.verdict is Verdict.VOID for cell in cells)
-    ks = dict.fromkeys([*range(1, min(repeat, _MOST_K) + 1), repeat])
-    every_time = {k: statistics.pass_every_time(tallies, k) for k in ks}
-    tokens = [cell.tokens for cell in cells if cell.tokens is not None]
-    costs = [cell.cost for cell in cells if cell.cost is not None]
-    return Totals(
-        total=len(lines) * repeat,
-        measured=measured,
-        passed=passed,
-        failed=measured - passed,
-        void=void,
-        missing=len(lines) * repeat - measured - void,
-        pass_rate=statistics.pass_rate(tallies),
-        interval=statistics.interval(tallies),
-        pass_k={k: chance for k, chance in every_time.items() if chance is not None},
-        calls=sum(cell.call_count for cell in cells),
-        seconds=round(sum(cell.seconds or 0 for cell in cells), 3),
-        tokens=sum(tokens) if tokens else None,
-        cost=round(sum(costs), 6) if costs else None,
-        usage_reported=sum(cell.tokens is not None or cell.cost is not None for cell in cells),
-    )

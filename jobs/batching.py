@@ -1,6 +1,7 @@
 """Planning a batch, handing out its runs, and resuming it. Each slot counts exactly one run."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Annotated
 
 from peewee import IntegrityError
@@ -137,5 +138,11 @@ def _view(batch: Batch) -> BatchPlan:
         batch.repeat,
         batch.timeout,
         when(batch.created),
-        unpack(tuple[Planned, ...], batch.plan),
+        _plan(batch.plan),
     )
+
+
+@lru_cache(maxsize=8)
+def _plan(packed: str) -> tuple[Planned, ...]:
+    """It never changes, and is needed for each of its runs."""
+    return unpack(tuple[Planned, ...], packed)

@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
@@ -15,11 +15,11 @@ from jobs.items import ItemView, JobKind, JobView, Status
 from jobs.orders import Code, Criteria, Wording
 from jobs.packing import unpack
 from jobs.projects import ProjectView
-from jobs.suite import Filters, Labels, Listed, Tag
+from jobs.suite import Labels, Tag
 from jobs.versions import Authorship, Cause, Proved
-from scoring.draft import Draft, Reading, WrittenKind
+from scoring.draft import Draft, Kind, Reading, WrittenKind
 from scoring.prover import prove
-from store.models import Test
+from store.models import Test, Version
 from world.faults import Fault
 from world.refusal import Refusal
 from world.values import Record, fold
@@ -59,9 +59,11 @@ class Exported(Input):
 
 def export(project: ProjectView) -> dict[str, str]:
     files = {}
-    for test in suite.everything(project, Filters(state="all")):
-        exported = _exported(test)
-        folder = "-".join([*re.findall(r"[a-z0-9]+", fold(test.title))[:6], exported.id])
+    current = (Version.test == Test.id) & (Version.number == Test.version)
+    tests = Test.select(Test, Version.draft, Version.authorship).join(Version, on=current)
+    mine = tests.where(Test.project == project.id, Test.kind != Kind.PROBE)
+    for exported in map(_exported, mine.order_by(Test.created, Test.id).objects()):
+        folder = "-".join([*re.findall(r"[a-z0-9]+", fold(exported.title))[:6], exported.id])
         details = exported.model_dump(mode="json", exclude={"code"})
         files[f"{folder}/{DETAILS}"] = json.dumps(details, indent=2, ensure_ascii=False) + "\n"
         files[f"{folder}/{CODE}"] = exported.code
@@ -112,13 +114,12 @@ def _is_current(project: ProjectView, known: Test, draft: Draft) -> bool:
     return same_basis and versions.pinned(known.id, known.version).draft == draft
 
 
-def _exported(test: Listed) -> Exported:
-    row = versions.row_of(test.id)
+def _exported(row: Any) -> Exported:
     return Exported(
         format=1,
-        id=row.test.origin,
-        tags=test.tags,
-        archived=test.archived,
+        id=row.origin,
+        tags=row.tags.split(),
+        archived=row.archived,
         authorship=unpack(Authorship, row.authorship),
         **vars(unpack(Draft, row.draft)),
     )

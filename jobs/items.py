@@ -160,6 +160,16 @@ def find(project: ProjectView, id: str, in_brief: bool = False) -> JobView:
     return _in_brief([job])[0] if in_brief else _whole(job)
 
 
+def by_concern(job: JobView, most: int | None) -> list[tuple[int, ItemView]]:
+    """Items with their places: first those that failed, then those whose outcome changed."""
+    changed = Item.outcome.contains('"change":{')  # within text, the quotes would be escaped
+    order = (Item.status == Status.FAILED).desc(), changed.desc(), Item.id
+    its = Item.select(Item.id, Item.outcome).where(Item.job == job.id)
+    rows = plain_rows(its.order_by(*order).limit(most))
+    places = [int(id.rpartition(".")[2]) for id, _ in rows]
+    return list(zip(places, _unpacked([outcome for _, outcome in rows]), strict=True))
+
+
 def order_of(project: ProjectView, job: str, position: int) -> Record:
     """What an item asked for, so that its author can correct it and need not type it again."""
     mine = Item.select(Item.order).join(Job).where(Job.id == job, Job.project == project.id)

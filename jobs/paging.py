@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from store.database import plain_rows
 from world.refusal import Refusal
 
 T = TypeVar("T")
@@ -23,8 +24,12 @@ def page_of(
     view: Callable[[Any], T],
     newest_first: bool = False,
     size: int = PAGE_SIZE,
+    shape: Callable[..., Any] | None = None,
 ) -> Page[T]:
-    """A page of a peewee query, in the order that its rows were created."""
+    """A page of a peewee query, in the order that its rows were created.
+
+    `shape` takes a row's columns, and is much quicker than making a model of them.
+    """
     model = query.model
     if cursor:
         created, id = _place(cursor)
@@ -37,7 +42,8 @@ def page_of(
                 model.created >= created, (model.created > created) | (model.id > id)
             )
     order = (-model.created, -model.id) if newest_first else (model.created, model.id)
-    rows = list(query.order_by(*order).limit(size + 1))
+    query = query.order_by(*order).limit(size + 1)
+    rows = [shape(*row) for row in plain_rows(query)] if shape else list(query)
     shown = rows[:size]
     more = f"{shown[-1].created!r}_{shown[-1].id}" if len(rows) > size else None
     return Page([view(row) for row in shown], more)

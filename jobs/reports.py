@@ -6,8 +6,9 @@ import re
 from collections.abc import Callable
 from xml.etree import ElementTree
 
-from jobs.batches import BatchReport, Cell, Line, Totals
+from jobs.batches import BatchReport, Cell, Line
 from jobs.packing import pack
+from jobs.totals import Totals
 from scoring.sheet import Verdict
 
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")

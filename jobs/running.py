@@ -174,6 +174,8 @@ def end(id: str, ending: Ending) -> bool:
             ended=min(now, run.deadline),
             ending=without_tokens(pack(ending)),
             usage=pack(ending.usage) if ending.usage else None,
+            tokens=ending.usage and ending.usage.tokens,
+            cost=ending.usage and ending.usage.cost,
             interrupted=ending.interrupted,
         ).where(Run.id == id).execute()
         Loop.delete().where(Loop.run == id).execute()

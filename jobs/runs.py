@@ -121,7 +121,6 @@ def selection() -> Any:
 
 
 def summary(run: Run) -> RunSummary:
-    usage = unpack(ReportedUsage, run.usage) if run.usage else None
     return RunSummary(
         id=run.id,
         label=run.label,
@@ -136,8 +135,8 @@ def summary(run: Run) -> RunSummary:
         verdict=Verdict(run.verdict) if run.verdict and run.status == "done" else None,
         call_count=run.calls,
         seconds=round(run.ended - run.created, 3) if run.ended else None,
-        tokens=usage.tokens if usage else None,
-        cost=usage.cost if usage else None,
+        tokens=run.tokens,
+        cost=run.cost,
         created_at=when(run.created),
         release=run.release,
         arm=run.arm,

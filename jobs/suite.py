@@ -3,7 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from functools import partial
+from typing import Annotated, Any, Literal, NamedTuple
 from weakref import WeakKeyDictionary
 
 from peewee import SQL, fn
@@ -68,21 +69,33 @@ class Summary:
     tags: tuple[str, ...]
 
 
+class _Row(NamedTuple):
+    id: str
+    version: int
+    apps: str
+    tags: str
+    basis: str
+    broken: str | None
+    archived: int
+    created: float
+    draft: str
+
+
 def listing(project: ProjectView, filters: Filters) -> Page[Listed]:
     query = _with_drafts(project).where(*_conditions(project, filters))
-    return page_of(query, filters.cursor, lambda test: _view(project, test))
+    return page_of(query, filters.cursor, partial(_view, project), shape=_Row)
 
 
 def everything(project: ProjectView, filters: Filters) -> list[Listed]:
     query = _with_drafts(project).where(*_conditions(project, filters))
-    return [_view(project, test) for test in query.order_by(Test.created, Test.id)]
+    return _views(project, query.order_by(Test.created, Test.id))
 
 
 def find(project: ProjectView, id: str) -> Listed:
-    test = _with_drafts(project).where(Test.id == id).first()
-    if test is None:
+    found = _views(project, _with_drafts(project).where(Test.id == id))
+    if not found:
         raise NotFound("test", id)
-    return _view(project, test)
+    return found[0]
 
 
 def project_of(workspace: str, test: str) -> ProjectView:
@@ -113,7 +126,7 @@ def label(test: str, labels: Labels) -> None:
 
 def _groups(ids: list[str]) -> dict[str, list[Any]]:
     """By project, how many tests are alike in all that a summary asks. One index holds it all."""
-    alike = Test.project, Test.archived, Test.apps, Test.basis, Test.tags
+    alike = Test.project, Test.apps, Test.basis, Test.tags, Test.archived
     counted = Test.select(*alike, fn.COUNT(SQL("*"))).group_by(*alike)
     groups: dict[str, list[Any]] = {id: [] for id in ids}
     for id, *group in plain_rows(counted.where(Test.project.in_(ids), Test.kind != Kind.PROBE)):
@@ -123,7 +136,7 @@ def _groups(ids: list[str]) -> dict[str, list[Any]]:
 
 def _summary(data: Snapshot, groups: list[Any]) -> Summary:
     counts, tags = Counter[str](), set[str]()
-    for archived, apps, basis, tagged, count in groups:
+    for apps, basis, tagged, archived, count in groups:
         counts["archived" if archived else "active"] += count
         counts["stale"] += count * (not archived and basis != _basis(data, apps))
         tags.update(tagged.split())
@@ -139,8 +152,9 @@ def _basis(data: Snapshot, apps: str) -> str:
 
 def _with_drafts(project: ProjectView) -> Any:
     current = (Version.test == Test.id) & (Version.number == Test.version)
-    query = Test.select(Test, Version.draft).join(Version, on=current)
-    return query.where(Test.project == project.id).objects()
+    shown = Test.id, Test.version, Test.apps, Test.tags, Test.basis, Test.broken, Test.archived
+    query = Test.select(*shown, Test.created, Version.draft).join(Version, on=current)
+    return query.where(Test.project == project.id)
 
 
 def _conditions(project: ProjectView, filters: Filters) -> list[Any]:
@@ -164,7 +178,11 @@ def _current_bases(project: ProjectView) -> list[str]:
     return [_basis(project.data, test.apps) for test in used]
 
 
-def _view(project: ProjectView, test: Any) -> Listed:
+def _views(project: ProjectView, query: Any) -> list[Listed]:
+    return [_view(project, _Row(*row)) for row in plain_rows(query)]
+
+
+def _view(project: ProjectView, test: _Row) -> Listed:
     draft = unpack(Draft, test.draft)
     stale = test.basis != _basis(project.data, test.apps)
     return Listed(
@@ -181,6 +199,6 @@ def _view(project: ProjectView, test: Any) -> Listed:
         tags=tuple(test.tags.split()),
         needs_recheck=stale,
         no_longer_holds=stale and test.broken is not None,
-        archived=test.archived,
+        archived=bool(test.archived),
         created_at=when(test.created),
     )

@@ -28,12 +28,12 @@ class Alike:
     """The title, id and version of each."""
 
 
-def _count(condition: Any) -> Any:
+def count_where(condition: Any) -> Any:
     return fn.COUNT(Case(None, [(condition, 1)]))
 
 
-_PASSED = _count(Run.verdict.in_([verdict for verdict in Verdict if verdict.passed]))
-_MEASURED = _count(Run.verdict != Verdict.VOID)
+PASSED = count_where(Run.verdict.in_([verdict for verdict in Verdict if verdict.passed]))
+MEASURED = count_where(Run.verdict != Verdict.VOID)
 
 
 def open_batch(batch: Batch, total: int) -> None:
@@ -65,7 +65,7 @@ def count_agent(agent: int) -> None:
 
 def count_batch(batch: str) -> None:
     graded = Run.batch == batch, Run.status == "done", Run.slot.is_null(False)
-    ((passed, measured),) = plain_rows(Run.select(_PASSED, _MEASURED).where(*graded))
+    ((passed, measured),) = plain_rows(Run.select(PASSED, MEASURED).where(*graded))
     BatchTally.update(passed=passed, measured=measured).where(BatchTally.batch == batch).execute()
 
 
@@ -99,7 +99,7 @@ def _lock(agent: int) -> None:
 def _count_tests(agent: int, test: str | None = None) -> None:
     """A void run whose slot was freed has made way for another, and is not counted."""
     groups = Run.agent, Run.test, Run.version
-    sums = _PASSED, _MEASURED, fn.COUNT(Run.id), _count(Run.batch.is_null()), fn.MAX(Run.title)
+    sums = PASSED, MEASURED, fn.COUNT(Run.id), count_where(Run.batch.is_null()), fn.MAX(Run.title)
     stale = TestTally.delete().where(TestTally.agent == agent)
     fresh = Run.select(*groups, *sums).where(
         Run.agent == agent,

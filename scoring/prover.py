@@ -11,7 +11,7 @@ from scoring.evidence import Attempt, Evidence, Graded, Proof, ProofName, Trial
 from scoring.grader import Grader
 from scoring.sandbox import CodeError
 from scoring.sheet import Verdict
-from scoring.spelling import mentioned
+from scoring.spelling import bare, mentioned
 from scoring.trials.answer_mutants import answer_mutants
 from scoring.trials.original import Named, Original
 from scoring.trials.variants import variants
@@ -21,10 +21,12 @@ from world.copy import Copy
 from world.faults import FaultKind
 from world.refusal import Refusal
 from world.snapshot import Snapshot
-from world.values import Record, counted, listed
+from world.values import Json, Record, counted, fold, listed
 
 _MEASURES = re.compile(
-    r"[$€£][\d,.]+|\b(top|first|last) \d+|\d+ (hour|day|week|month|year)s?", re.I
+    r"\b(over|under|above|below|than|least|most|between|and|to) [$€£][\d,.]+"
+    r"|[$€£][\d,.]+ or \w+|\b(top|first|last) \d+|\d+ (hour|day|week|month|year)s?",
+    re.IGNORECASE,
 )
 
 
@@ -91,8 +93,15 @@ def _not_given_away(draft: Draft, key: Record) -> None:
     if not any(path.endswith("enum") for path, _ in keys.leaves(draft.answer_format)):
         parts["answer format"] = " ".join(hint for hint in hints if isinstance(hint, str))
     for part, text in parts.items():
-        if values and all(mentioned(value, _MEASURES.sub(" ", text)) for value in values):
+        if values and all(_states(_MEASURES.sub(" ", text), value) for value in values):
             raise _Objection(f"The {part} gives away the answer, {listed(values[:5])}.")
+
+
+def _states(text: str, value: Json) -> bool:
+    """To offer it as one of several, "Ada or Bo?", is not to state it."""
+    spelt = re.escape(bare(value))
+    offered = re.search(rf"(?<!\w){spelt},? or\b|\bor #?{spelt}(?!\w)", fold(text))
+    return mentioned(value, text) and not offered
 
 
 def _reference(grader: Grader) -> Original:

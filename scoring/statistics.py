@@ -57,12 +57,11 @@ def interval(tallies: Tallies) -> tuple[float, float] | None:
     return max(0.0, (centre - margin) / scale), min(1.0, (centre + margin) / scale)
 
 
-def pass_every_time(tallies: Sequence[Tally], k: int) -> float | None:
+def pass_every_time(tallies: Tallies, k: int) -> float | None:
     """pass^k: the chance that k runs of a test all pass, over tests with k measured runs."""
-    chances = [
-        math.comb(t.passed, k) / math.comb(t.measured, k) for t in tallies if t.measured >= k
-    ]
-    return sum(chances) / len(chances) if chances else None
+    alike = Counter({tally: n for tally, n in Counter(tallies).items() if tally.measured >= k})
+    chances = (math.comb(t.passed, k) / math.comb(t.measured, k) * n for t, n in alike.items())
+    return sum(chances) / alike.total() if alike else None
 
 
 def sign_test(better: int, worse: int) -> float:

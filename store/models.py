@@ -103,7 +103,7 @@ class Test(Stored):
         indexes = (
             (("project", "created"), False),
             (("project", "origin"), True),
-            (("project", "archived", "apps", "basis", "tags", "kind"), False),
+            (("project", "apps", "basis", "tags", "archived", "kind"), False),
         )
 
 
@@ -230,6 +230,8 @@ class Run(Stored):
     interrupted = BooleanField(default=False)
     calls = IntegerField(default=0)
     usage = TextField(null=True)
+    tokens = BigIntegerField(null=True)  # like the cost, read from the usage
+    cost = DoubleField(null=True)
     created = DoubleField(default=time.time)
     deadline = DoubleField()
     ended = DoubleField(null=True)
@@ -251,7 +253,7 @@ class Run(Stored):
             (("agent", "created"), False),
             (("agent", "test", "created"), False),
             (("agent", "verdict", "created"), False),
-            (("batch", "status", "verdict", "slot"), False),
+            (("batch", "test", "status", "verdict", "slot"), False),
         )
 
 

@@ -13,7 +13,7 @@ from peewee import (
 )
 
 _INDEXES = (
-    ("test", "project_id", "archived", "apps", "basis", "tags", "kind"),
+    ("test", "project_id", "apps", "basis", "tags", "archived", "kind"),
     ("job", "project_id", "created"),
     ("item", "job_id", "status"),
     ("item", "status", "job_id"),
@@ -22,7 +22,7 @@ _INDEXES = (
     ("run", "agent_id", "test_id", "created"),
     ("run", "agent_id", "verdict", "created"),
     ("run", "project_id", "verdict", "created"),
-    ("run", "batch_id", "status", "verdict", "slot"),
+    ("run", "batch_id", "test_id", "status", "verdict", "slot"),
 )
 _REPLACED = ("job_project_id", "item_job_id", "run_test_id", "run_agent_id", "run_batch_id")
 
@@ -86,6 +86,8 @@ def up(migrator: object, db: Database) -> None:
     tables = [WaitingFile, TestTally, BatchTally, AgentTally]
     db.bind(tables)
     db.create_tables(tables)
+    for column in ("tokens BIGINT", "cost DOUBLE PRECISION"):
+        db.execute_sql(f"ALTER TABLE run ADD COLUMN {column}")
     for table, *columns in _INDEXES:
         name = "_".join([table, *columns])
         db.execute_sql(f'CREATE INDEX "{name}" ON "{table}" ({", ".join(columns)})')

@@ -4,17 +4,13 @@ from flask import Blueprint, Response, g, request
 from flask.typing import ResponseReturnValue
 from pydantic_core import to_json
 
-from jobs import batches, projects, reports
-from jobs.batches import BatchReport, Line, Tolerance
+from jobs import batches, grids, projects, reports
+from jobs.batches import Tolerance
 from jobs.batching import BatchPlan
-from jobs.paging import Page, bad_cursor
 from jobs.projects import ProjectView
 from webapp.pages import forms
 
 blueprint = Blueprint("batches", __name__)
-
-MOST_LINES = 100
-MOST_CELLS = 2000
 
 
 @blueprint.get("/projects/<project>/batches")
@@ -26,19 +22,14 @@ def listing(project: ProjectView) -> ResponseReturnValue:
 @blueprint.get("/batches/<batch>")
 def show(batch: BatchPlan) -> ResponseReturnValue:
     """The page polls itself with the standing that it has seen, and is redrawn if that is old."""
-    report = batches.report(batch)
-    totals = report.summary
-    counts = totals.passed, totals.failed, totals.void, len(report.pending), len(report.retried)
-    standing = "-".join(map(str, (*counts, report.status)))
-    if request.headers.get("Seen") == standing:
+    grid = grids.of(batch, request.args.get("cursor", "0"))
+    now, totals = grid.standing, grid.standing.summary
+    counts = totals.passed, totals.failed, totals.void, now.pending, len(grid.retried)
+    seen = "-".join(map(str, (*counts, now.status)))
+    if request.headers.get("Seen") == seen:
         return "", 204
-    return forms.render(
-        "batches/show.html",
-        project=projects.find(g.workspace, batch.project),
-        batch=report,
-        page=_lines(report, request.args.get("cursor", "0")),
-        standing=standing,
-    )
+    project = projects.find(g.workspace, batch.project)
+    return forms.render("batches/show.html", project=project, batch=batch, seen=seen, **vars(grid))
 
 
 @blueprint.get(f"/batches/<batch>/report.<any({', '.join(reports.FORMATS)}):format>")
@@ -51,17 +42,6 @@ def report(batch: BatchPlan, format: str) -> ResponseReturnValue:
 def baseline(batch: BatchPlan) -> ResponseReturnValue:
     found = batches.baseline(batches.report(batch), Tolerance.of(request.args))
     return _download("baseline.json", "application/json", f"{to_json(found, indent=2).decode()}\n")
-
-
-def _lines(report: BatchReport, cursor: str) -> Page[Line]:
-    """Once a batch is done its worst tests come first; until then, none changes its place."""
-    if not (cursor.isascii() and cursor.isdigit() and len(cursor) < 10):
-        raise bad_cursor(cursor)
-    lines = report.tests
-    if report.status == "done":
-        lines = sorted(lines, key=lambda line: (line.passed - line.measured, line.measured))
-    end = int(cursor) + min(MOST_LINES, MOST_CELLS // report.repeat)
-    return Page(lines[int(cursor) : end], str(end) if end < len(lines) else None)
 
 
 def _download(name: str, mimetype: str, content: str) -> Response:

@@ -5,12 +5,14 @@ from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
 from jobs import items, rechecking
-from jobs.items import ItemView, JobKind, JobView, Status
+from jobs.items import JobKind, JobView, Status
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict
 from webapp.pages import forms, tests
 
 blueprint = Blueprint("jobs", __name__, url_prefix="/projects/<project>")
+
+MOST_SHOWN = 15
 
 
 @blueprint.get("/jobs")
@@ -22,14 +24,13 @@ def listing(project: ProjectView) -> ResponseReturnValue:
 @blueprint.get("/jobs/<job>")
 def show(project: ProjectView, job: str) -> ResponseReturnValue:
     """A poll says how many items it saw running, and gets nothing until that has changed."""
-    if request.htmx and (seen := request.args.get("running", type=int)):
-        now = items.find(project, job, in_brief=True)
-        if seen == now.counts[Status.RUNNING] and not now.items[0].progress:
-            return "", 204
-    found = items.find(project, job)
+    found = items.find(project, job, in_brief=True)
+    same = request.args.get("running", type=int) == found.counts[Status.RUNNING]
+    if request.htmx and same and not any(item.progress for item in found.items):
+        return "", 204
     placed = list(enumerate(found.items))
     if found.kind in (JobKind.RECHECK, JobKind.IMPORT):
-        placed.sort(key=lambda pair: _needs_a_look(pair[1]), reverse=True)
+        placed = items.by_concern(found, None if request.args.get("all") else MOST_SHOWN)
     template = "jobs/_items.html" if request.htmx else "jobs/show.html"
     return forms.render(template, project=project, job=found, placed=placed)
 
@@ -49,7 +50,3 @@ def progress(project: ProjectView, job: str) -> ResponseReturnValue:
 
 def watch(job: JobView) -> ResponseReturnValue:
     return forms.go(url_for("pages.jobs.show", project=job.project, job=job.id))
-
-
-def _needs_a_look(item: ItemView) -> tuple[bool, bool]:
-    return item.status is Status.FAILED, item.change is not None

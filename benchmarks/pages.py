@@ -1,0 +1,59 @@
+"""Every page and list that the server has, and a light way to load one."""
+
+from collections.abc import Callable, Mapping
+from http.client import HTTPConnection
+from urllib.parse import quote
+
+from flask import Flask
+
+from tests.deployment import Deployment
+from webapp import api, pages
+
+_QUERIES = (
+    ("/projects/<project>", "q=refund"),
+    ("/projects/<project>", "state=needs_recheck"),
+    ("/projects/<project>/runs", "test={test}"),
+    ("/projects/<project>/runs", "agent=bot@1"),
+    ("/projects/<project>/runs", "verdict=FAIL"),
+    ("/projects/<project>/runs", "agent=bot@1&verdict=PASS-WITH-NOTES"),
+    ("/projects/<project>/runs", "agent=bot@1&test={test}"),
+    ("/projects/<project>/data/<table>/record", "id=5000001"),
+    ("/api/v1/projects/<project>/compare", "before=bot@1&after=bot@2"),
+)
+
+
+def addresses(names: Mapping[str, str]) -> dict[str, str]:
+    """By its rule, the address of each route that can be read with these ids and names."""
+    app = Flask(__name__, static_folder=None)
+    for blueprint in (api.blueprint, pages.blueprint):
+        app.register_blueprint(blueprint)
+    rules = [rule for rule in app.url_map.iter_rules() if "GET" in (rule.methods or ())]
+    known = [rule for rule in rules if rule.arguments <= names.keys()]
+    built = ((rule, rule.build({name: names[name] for name in rule.arguments})) for rule in known)
+    found = {rule.rule: parts[1] for rule, parts in built if parts}
+    for rule, query in _QUERIES:
+        found[f"{rule}?{query}"] = f"{found[rule]}?{query.format_map(names)}"
+    for rule in ("/projects/<project>/jobs/<job>", "/api/v1/projects/<project>/jobs/<job>"):
+        found[f"{rule} (a recheck)"] = found[rule].replace(names["job"], names["recheck"])
+    return found
+
+
+def loader(server: Deployment, address: str) -> Callable[[], int]:
+    """It gives the status. A heavier client would add to both sides, and flatter their ratio."""
+    connection = HTTPConnection(server.address, timeout=120)
+    cookies = "; ".join(f"{name}={value}" for name, value in server.pages.cookies.items())
+    headers = {"Authorization": f"Bearer {server.key}", "Cookie": cookies}
+
+    def load() -> int:
+        try:
+            connection.request("GET", quote(address, "/?&=@"), headers=headers)
+            response = connection.getresponse()
+        except ConnectionError:  # the server closes a connection that has been idle
+            connection.close()
+            connection.request("GET", quote(address, "/?&=@"), headers=headers)
+            response = connection.getresponse()
+        assert response.status < 500, response.read()
+        response.read()
+        return response.status
+
+    return load

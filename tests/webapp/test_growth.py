@@ -1,0 +1,49 @@
+"""No page or list makes more queries as a workspace fills up."""
+
+import logging
+
+import pytest
+
+from benchmarks import stock
+from benchmarks.pages import addresses
+from jobs.settings import settings
+from store.database import db
+from tests.deployment import Deployment
+from webapp import sign_in
+from webapp.app import create_app
+
+
+@pytest.fixture
+def own(monkeypatch):
+    with Deployment(redis=False) as server:
+        for name in ("DATABASE_URL", "SECRET_KEY", "ANSWERKEY_API_KEY"):
+            monkeypatch.setenv(name, server.environment[name])
+        monkeypatch.delenv("REDIS_URL", raising=False)
+        monkeypatch.setattr(logging.root, "handlers", [])
+        settings.cache_clear()
+        yield server
+        db.close()
+    settings.cache_clear()
+
+
+def queries(server, names):
+    """By route, how many a second request makes. The first fills the process's caches."""
+    client, made, counts = create_app().test_client(), [], {}
+    client.get(f"/login?token={sign_in.token(server.environment['SECRET_KEY'])}")
+    db.connection().set_trace_callback(lambda sql: sql != "SELECT 1" and made.append(sql))
+    for rule, address in addresses(names).items():
+        for _ in range(2):
+            made.clear()
+            response = client.get(address, headers={"Authorization": f"Bearer {server.key}"})
+        assert response.status_code < 500, rule
+        counts[rule] = len(made)
+    return counts
+
+
+def test_few_and_many_take_the_same_number_of_queries(own):
+    few = queries(own, stock.fill(own, tests=4, batches=10))
+    for number in range(20):
+        own.project(now=f"2026-01-{number + 1:02}T00:00:00Z")
+    many = queries(own, stock.fill(own, tests=60, batches=20))
+    assert many == few
+    assert 0 < few["/projects"] <= max(few.values()) < 20
