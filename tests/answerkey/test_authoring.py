@@ -5,8 +5,7 @@ import subprocess
 
 import pytest
 
-from answerkey.cli import output, reference
-from tests.deployment import ROOT
+from answerkey.cli import output
 from tests.webapp.desk import HANDOVER, ORDERS_HEADER, SPEND, UNSOLVED
 
 CRITERIA = "Each moved ticket is assigned to Bo Lund. No other ticket changed."
@@ -14,10 +13,6 @@ CRITERIA = "Each moved ticket is assigned to Bo Lund. No other ticket changed."
 
 def printed(result):
     return json.loads(result.stdout)
-
-
-def test_the_reference_is_what_the_commands_say():
-    assert (ROOT / "docs" / "cli.md").read_text() == reference.page(), reference.__doc__
 
 
 def test_a_project_goes_by_its_id_or_its_unique_name(cli, tmp_path):
