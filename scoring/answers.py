@@ -14,6 +14,7 @@ from world.values import Json, Record
 
 LONGEST = 400_000  # in characters of JSON: a check may repeat it in ten rows and stay in its limit
 DEEPEST = 20
+_END = 15_000
 
 _FENCED = re.compile(r"```(?:json)?(.*?)```", re.DOTALL | re.IGNORECASE)
 _BULLET = re.compile(r"^[ \t]*(?:[-*•]|[0-9]{1,3}[.)])[ \t]+", re.MULTILINE)
@@ -28,19 +29,18 @@ class Malformed(Exception):
 
 
 def as_reply(answer: Json) -> str:
-    """An action test takes any answer, or none, as its reply."""
-    _hold_to_limits(answer)
-    if answer is None or isinstance(answer, str):
-        return answer or ""
-    return json.dumps(answer, ensure_ascii=False)
+    """An action test takes any answer, or none, as its reply. Of a huge one it reads both ends."""
+    if answer is None:
+        return ""
+    text = answer if isinstance(answer, str) else json.dumps(answer, ensure_ascii=False)
+    return text if len(text) <= 2 * _END else f"{text[:_END]} … {text[-_END:]}"
 
 
 def conform(answer: Json, schema: Record) -> Json:
     if answer is None or answer == "":
         raise Malformed("no answer")
-    _hold_to_limits(answer)
     answer = _normalise(answer, schema)
-    _hold_to_limits(answer)  # again, for JSON that came as text
+    _hold_to_limits(answer)
     if error := best_match(_validator(json.dumps(schema)).iter_errors(answer)):
         where = ".".join(map(str, error.absolute_path))
         raise Malformed(f"{where}: {error.message}"[:400].removeprefix(": "))

@@ -25,7 +25,8 @@ from world.values import Json, Record, counted, fold, listed
 
 _MEASURES = re.compile(
     r"\b(over|under|above|below|than|least|most|between|and|to) [$€£][\d,.]+"
-    r"|[$€£][\d,.]+ or \w+|\b(top|first|last) \d+|\d+ (hour|day|week|month|year)s?",
+    r"|[$€£][\d,.]+ or (more|less|over|under|above|below)"
+    r"|\b(top|first|last) \d+|\d+ (hour|day|week|month|year)s?",
     re.IGNORECASE,
 )
 

@@ -125,7 +125,8 @@ def test_an_answer_that_would_crash_the_check_fails(orders):
     assert graded(SPEND, answer=f'{{"paid": 1, "orders": {orders}}}').verdict is Verdict.FAIL
 
 
-def test_a_huge_reply_fails():
+def test_a_huge_reply_neither_fails_nor_voids_a_run():
+    assert graded(DECLINE, READ, answer="é" * 1_000_000 + " Already done.").verdict is Verdict.PASS
     assert graded(DECLINE, READ, answer="é" * 1_000_000).verdict is Verdict.FAIL
 
 
@@ -150,3 +151,18 @@ def test_a_check_that_needs_a_field_which_the_format_leaves_optional_is_not_kept
     )
     draft = edited(draft, 'return {"paid"', 'return {"note": "", "paid"')
     assert "without looking” got VOID" in prove(draft, SHOP).objections
+
+
+@pytest.mark.parametrize(
+    ("asked", "field", "kept"),
+    [
+        ("Di Moss has paid $1,000, net of refunds. What has she paid?", "paid", False),
+        ("What has Di Moss paid, net of refunds, on orders under $1,000?", "paid", True),
+        ("Which are Di Moss's: AK-1 or AK-2 or AK-3 or AK-4?", "orders", True),
+    ],
+)
+def test_a_request_gives_the_answer_away_only_by_stating_it(asked, field, kept):
+    draft = replace(
+        SPEND, request=asked, answer_format={**SPEND.answer_format, "required": [field]}
+    )
+    assert prove(draft, SHOP).proofs[0].held is kept
