@@ -57,11 +57,14 @@ def _rebuilt(project: ProjectView, old: Proved, edit: Edit) -> Proved | loop.Rej
     )
     faults = old.draft.faults if edit.faults is None else edit.faults
     given = edit.model_dump(exclude_none=True, include={"code", "expected", "title", "persona"})
+    persona = old.draft.persona
     if edit.code is None and (edit.text is not None or edit.criteria is not None):
         result = loop.write(writing.writer(), request, writing.company(project), faults)
         if not isinstance(result, loop.Ready):
             return result
         old = writing.proved(result)
+        if persona != old.draft.persona:  # who is asking does not change with the wording
+            given.setdefault("persona", persona)
         if not given and (edit.faults is None or old.draft.faults == faults):
             return old
     draft = replace(

@@ -36,6 +36,9 @@ def perform(subject: str) -> None:
     item = items.pending(subject)
     project, test = replace(item.project, snapshot=item.order["snapshot"]), str(item.shown.test_id)
     row = versions.row_of(test)
+    if not suite.find(item.project, test).needs_recheck:  # edited, or the import undone, meanwhile
+        items.end(item, Status.READY, detail="It is already proved on the data as it is now.")
+        return
     old = versions.proved_in(row)
     evidence = prove(old.draft, project.data)
     with items.ending(item):

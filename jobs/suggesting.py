@@ -4,12 +4,13 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 
-from jobs import items, workspaces, writing
+from jobs import items, projects, workspaces, writing
 from jobs.dispatch import Lane, owing
-from jobs.items import AlreadyEnded, ItemView, JobKind, JobView
+from jobs.items import AlreadyEnded, ItemView, JobKind, JobView, Pending
 from jobs.orders import NewJob
 from jobs.projects import ProjectView
-from jobs.versions import Cause
+from jobs.versions import Cause, Overtaken
+from store.database import transaction
 from store.models import Test, Version
 from world.refusal import Refusal
 from writers.suggesting import Known, Suggestion, suggest
@@ -39,9 +40,7 @@ def perform(job: str) -> None:
     results = suggest(writing.writer(), wish, writing.company(project), _known(project))
     for item, result in zip(waiting, results, strict=True):
         if isinstance(result, Suggestion):
-            new = writing.proved(result.ready)
-            authorship = replace(new.authorship, hard_because=result.hard_because)
-            writing.keep(item, replace(new, authorship=authorship), Cause.SUGGESTED)
+            _keep(item, result)
         else:
             writing.end_unkept(item, result)
 
@@ -50,6 +49,17 @@ def give_up(job: str, why: str) -> None:
     for id in items.pending_of(job):
         with suppress(AlreadyEnded):
             items.give_up(id, why)
+
+
+def _keep(item: Pending, suggestion: Suggestion) -> None:
+    """Another job may have had the same idea meanwhile. Then the search starts again."""
+    new = writing.proved(suggestion.ready)
+    authorship = replace(new.authorship, hard_because=suggestion.hard_because)
+    with transaction():
+        projects.lock(item.project)
+        if any(map(Known(new.draft.request, new.evidence.key).is_like, _known(item.project))):
+            raise Overtaken
+        writing.keep(item, replace(new, authorship=authorship), Cause.SUGGESTED)
 
 
 def _known(project: ProjectView) -> list[Known]:

@@ -39,6 +39,21 @@ def test_an_edit_becomes_the_next_version_and_a_failed_one_changes_nothing(serve
     assert first["cause"] == "written"
 
 
+def test_a_rewording_keeps_the_persona(server, project):
+    test = server.test(project, SPEND)
+    edit(server, project, test, persona="Flo, in accounts")
+    assert edit(server, project, test, text=SPEND.replace("Di Moss", "Ed Roy"))["status"] == "ready"
+    assert listed(server, project)[test]["persona"] == "Flo, in accounts"
+
+
+def test_suggestions_asked_for_at_the_same_moment_differ():
+    with Deployment(redis=False, workers=2) as server:
+        project = stocked(server)
+        jobs = [server.send("POST", f"/projects/{project}/jobs", json={"suggest": 2}) for _ in "ab"]
+        requests = [item["request"] for job in jobs for item in server.follow(job)]
+        assert len(set(requests)) == len(listed(server, project)) == 4
+
+
 def test_edited_code_goes_through_the_same_proofs(server, project):
     test = server.test(project, SPEND)
     code = server.review(project, test)["code"]
@@ -96,6 +111,20 @@ def test_a_second_recheck_is_refused_and_data_added_meanwhile_is_not_missed():
         server.follow(job)
         assert only(server.review(project, test)["answer"]) == 1005
         assert listed(server, project)[test]["needs_recheck"]
+
+
+def test_a_recheck_does_not_move_a_test_onto_data_that_was_undone_meanwhile():
+    with Deployment(redis=False) as server:
+        project = stocked(server)
+        test = server.test(project, SPEND)
+        add_order(server, project, "AK-5,di@example.com,Di Moss,paid,5,0")
+        server.kill("worker", signal.SIGTERM)
+        job = server.send("POST", f"/projects/{project}/recheck")
+        server.send("POST", f"/projects/{project}/data/undo")
+        server.start("worker")
+        server.follow(job)
+        assert only(server.review(project, test)["answer"]) == 1000
+        assert not listed(server, project)[test]["needs_recheck"]
 
 
 def test_a_preview_changes_nothing_and_an_undo_takes_the_mark_back(server, project):
