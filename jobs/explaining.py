@@ -9,7 +9,9 @@ from jobs.reviewing import Review
 from jobs.running import Ending
 from jobs.runs import RunReport
 from jobs.showing import ShownCall, ShownChange
-from scoring.runs import MEASURED
+from scoring.draft import Kind
+from scoring.probe.sheet import HAS_ROWS, SAME_LIST_KEY
+from scoring.runs import MEASURED, SERVER_DOWN
 from scoring.sheet import Row, Verdict
 from store.models import Run
 from world.changes import Action
@@ -43,6 +45,8 @@ def explain(report: RunReport, review: Review) -> Explanation:
         return Explanation()
     if report.verdict is Verdict.VOID:
         return Explanation(advice=_advice(report, row))
+    if review.kind is Kind.PROBE:  # it has no reference, and asks for its refusals
+        return Explanation(row.call)
     clues = list(_lost_replies(report.calls))
     if row.call is None and row.fails:
         clues += [*_unmade(report, review), *_mishaps(report.calls)]
@@ -55,6 +59,10 @@ def explain(report: RunReport, review: Review) -> Explanation:
 def _advice(report: RunReport, row: Row) -> str:
     run = Run.get_by_id(report.id)
     again = "retry the batch’s void runs" if report.batch else "start a new run"
+    if row.text == SAME_LIST_KEY:
+        return f"Derive the sheet again, on the probe’s page. Then {again}."
+    if row.text == HAS_ROWS or any(_is_down(call) for call in report.calls):
+        return f"Check that the server is up and that the agent reaches it. Then {again}."
     if row.text != MEASURED:
         return "Correct the test’s check, then grade this run again with the latest check."
     if report.terminal and report.terminal.voids:
@@ -66,6 +74,10 @@ def _advice(report: RunReport, row: Row) -> str:
     if not run.connected:
         return f"Check that the agent starts and gets the MCP address and token. Then {again}."
     return f"The cause is on Answerkey’s side. Grade it again, and if it stays void, {again}."
+
+
+def _is_down(call: ShownCall) -> bool:
+    return call.failed and call.result["error"]["code"] == SERVER_DOWN
 
 
 def _lost_replies(calls: Sequence[ShownCall]) -> Iterator[Clue]:

@@ -53,7 +53,9 @@ def file(run: Run, probe: Probe, sheet: Sheet, rows: Sequence[Logged], advice: s
         Finding.delete().where(Finding.run == run.id, Finding.id.not_in(list(by_id))).execute()
         for id, content in reversed(by_id.items()):
             new = Finding.insert(id=id, project=run.project_id, run=run.id, content=content)
-            new.on_conflict([Finding.id], update={Finding.content: content}).execute()
+            new.on_conflict(
+                conflict_target=[Finding.id], update={Finding.content: content}
+            ).execute()
 
 
 def listing(

@@ -31,7 +31,7 @@ class ReadRow:
 
 
 @dataclass(frozen=True)
-class Step:
+class ProbeStep:
     number: int
     title: str
     calls: list[int]
@@ -45,7 +45,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Reading:
+class RunReading:
     release: ReleaseView
     arm: str | None
     handle: str | None
@@ -53,13 +53,13 @@ class Reading:
     rows: list[ReadRow]
     sources: dict[str, int]
     """How many documents were served from each."""
-    steps: list[Step]
+    steps: list[ProbeStep]
     """A probe's."""
     could_start_work: bool | None
     one_thing_to_fix: str | None
 
 
-def of_run(id: str) -> Reading:
+def of_run(id: str) -> RunReading:
     run = Run.get_by_id(id)
     if not run.release:
         raise NotFound("release for the run", id)
@@ -79,7 +79,7 @@ def of_run(id: str) -> Reading:
         for each in logged(run)
     ]
     report = {} if run.arm else report_in(ending)
-    return Reading(
+    return RunReading(
         releases.view(row),
         run.arm,
         next((each.handle for each in reversed(rows) if each.handle), None),
@@ -107,7 +107,7 @@ def report_in(ending: Ending) -> Record:
         return {}
 
 
-def _steps(run: Run, rows: list[ReadRow], ending: Ending, report: Record) -> list[Step]:
+def _steps(run: Run, rows: list[ReadRow], ending: Ending, report: Record) -> list[ProbeStep]:
     probe = probes.held_by(versions.pinned(run.test_id, run.version))
     tokens = ending.usage.steps if ending.usage else {}
     judgements = {each["step"]: each["judgement"] for each in report.get("steps", ())}
@@ -116,7 +116,7 @@ def _steps(run: Run, rows: list[ReadRow], ending: Ending, report: Record) -> lis
         own = [row for row in rows if row.step == number]
         first_words = text.partition(". ")[0].partition(", ")[0].partition(": ")[0]
         steps.append(
-            Step(
+            ProbeStep(
                 number,
                 "The write probe" if number == WRITE_PROBE else first_words.replace("`", ""),
                 [row.number for row in own],

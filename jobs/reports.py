@@ -74,7 +74,7 @@ def markdown(batch: BatchReport) -> str:
         f"pass^{k} {chance:.0%}" for k, chance in totals.pass_k.items() if k == batch.repeat > 1
     ]
     rows = map(_row, batch.tests)
-    head = [f"## {_plain(batch.agent)}", "", f"**{headline(totals)}**", "", " · ".join(facts), ""]
+    head = [f"## {plain(batch.agent)}", "", f"**{headline(totals)}**", "", " · ".join(facts), ""]
     return "\n".join([*head, "| Test | Passed | Runs | Why |", "|---|---|---|---|", *rows]) + "\n"
 
 
@@ -104,11 +104,11 @@ def _element(parent: ElementTree.Element, tag: str, **attributes: object) -> Ele
 def _row(line: Line) -> str:
     verdicts = " ".join(run.verdict if run and run.verdict else "MISSING" for run in line.runs)
     why = next((run.reason for run in line.runs if run and run.reason), "")
-    cells = [_plain(line.title), f"{line.passed} of {line.measured}", verdicts, _plain(why)]
+    cells = [plain(line.title), f"{line.passed} of {line.measured}", verdicts, plain(why)]
     return f"| {' | '.join(cells)} |"
 
 
-def _plain(text: str) -> str:
+def plain(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", " ".join(_NOT_XML.sub(" ", text).split()))
 
 

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 
 import click
 
-from answerkey.cli import admin, data, demo, env, loop, output, results, run, task, workspace
+from answerkey.cli import admin, data, demo, env, hub, loop, output, results, run, task, workspace
 from answerkey.errors import AnswerkeyError
 
 WRONG_USE, INTERRUPTED = 2, 130
@@ -57,6 +57,7 @@ def _fail(why: str) -> NoReturn:
         results.trend,
         run.mcp_bridge,
         loop.loop,
+        hub.hub,
         admin.admin,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},

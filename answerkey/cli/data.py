@@ -28,7 +28,7 @@ def _mapping(context: click.Context, option: click.Parameter, pairs: list[str]) 
 @data.command()
 @click.argument("project")
 @click.argument("app")
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=click.Path(exists=True, path_type=Path))
 @click.option("--table", metavar="T", help="The app's table, if the file does not make it plain.")
 @click.option(
     "--map",
@@ -44,7 +44,7 @@ def _mapping(context: click.Context, option: click.Parameter, pairs: list[str]) 
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark.")
 @json_option
 def add(project: str, app: str, file: Path, as_json: bool, **how: Any) -> None:
-    """Add FILE's records to APP: all of them, or none."""
+    """Add FILE's records to APP: all of them, or none. For the app hub, FILE may be a folder."""
     large = file.stat().st_size > LARGE_BYTES
     client = connect(working=large)
     found = project_named(client, project)

@@ -5,7 +5,7 @@ from threading import Event
 
 import click
 
-from answerkey.cli import following, output, run, verdicts
+from answerkey.cli import following, hub_demo, output, run, verdicts
 from answerkey.cli.connecting import connect, is_temporary, json_option
 from answerkey.client import Client, Run
 from answerkey.local import rooms
@@ -16,10 +16,17 @@ CARELESS, CAREFUL = "scripted-careless@1", "scripted-careful@1"
 
 
 @click.command()
+@click.argument("which", metavar="[hub]", type=click.Choice(["hub"]), required=False)
 @json_option
-def demo(as_json: bool) -> None:
-    """Write three example requests, then compare two scripted agents on them."""
+def demo(which: str | None, as_json: bool) -> None:
+    """Write three example requests, then compare two scripted agents on them.
+
+    With `hub`, measure a documentation hub before and after a change instead.
+    """
     client = connect(working=True)
+    if which:
+        hub_demo.show(client, as_json)
+        return
     rooms.expose()
     from scenarios.demo import NAME, REQUESTS
 

@@ -19,7 +19,7 @@ _PLANNING = ("tests", "project", "tag", "repeat", "timeout")
 _KERNEL = ("acp", "policy", "prompts")
 
 
-class _WithCommand(click.Command):
+class WithCommand(click.Command):
     """What follows `--` is the agent's, untouched."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
@@ -31,7 +31,7 @@ class _WithCommand(click.Command):
         return [*super().collect_usage_pieces(ctx), "-- COMMAND..."]
 
 
-@click.command(cls=_WithCommand)
+@click.command(cls=WithCommand)
 @click.argument("tests", metavar="[TEST]...", nargs=-1)
 @click.option("--env", "project", metavar="PROJECT", help="Run all of this project's tests.")
 @click.option("--tag", metavar="T", help="With --env, only the tests with this tag.")

@@ -4,7 +4,7 @@ from answerkey.cli import output, reviews
 from answerkey.shapes import Batch, Comparison, Rate, RunReport, RunSummary, Tally, Totals
 
 _STYLES = {"PASS": "green", "PASS-WITH-NOTES": "green", "FAIL": "red", "VOID": "yellow"}
-_OUTCOMES = {"missed": "red", "fired": "red", "not-run": "yellow"}
+_OUTCOMES = {"missed": "red", "fired": "red", "not-run": "yellow", "not-armed": "yellow"}
 _MOVEMENTS = {"fixed": "green", "broke": "red", "flaky": "yellow"}
 _INDENT = 6
 _LAST_LINES = 3
@@ -46,7 +46,7 @@ def print_run(run: RunReport) -> None:
     if run["rows"]:
         output.heading("Sheet")
     for row in run["rows"]:
-        outcome = (row["outcome"].ljust(8), _OUTCOMES.get(row["outcome"], "green"))
+        outcome = (f"{row['outcome']:7} ", _OUTCOMES.get(row["outcome"], "green"))
         output.say(outcome, row["text"], (f" ({row['class']})", "dim"), indent=2)
         if row["outcome"] in _OUTCOMES and row["detail"]:
             output.say(row["detail"], indent=10)

@@ -19,10 +19,14 @@ class Batches(Transport):
         tag: str | None = None,
         repeat: int | None = None,
         timeout: float | None = None,
+        arm: str | None = None,
+        server: str | None = None,
+        model: str | None = None,
     ) -> Batch:
         """Plan runs of these tests; else of those with the tag; else of all."""
         ids = None if tests is None else [id_of(test) for test in tests]
         body = given(agent=agent, tests=ids, tag=tag, repeat=repeat, timeout=timeout)
+        body |= given(arm=arm, server=server, model=model)
         return self._send(Batch, "POST", path("/projects/{}/batches", project), body)
 
     def batches(self, project: Ref) -> Iterator[BatchSummary]:

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, TypedDict, Unpack
 
+from answerkey.client.hubs import upload_of
 from answerkey.client.transport import Ref, T, Transport, given, path
 from answerkey.shapes import ImportReport, Job, Json, PastImport, Project, Status, Table, Workspace
 
@@ -83,7 +84,7 @@ class Projects(Transport):
         return self._send(PastImport, "POST", path("/projects/{}/data/undo", project))
 
     def _upload(self, shape: type[T], project: Ref, file: File, **form: Any) -> T:
-        upload = file if isinstance(file, tuple) else (Path(file).name, Path(file).read_bytes())
+        upload = file if isinstance(file, tuple) else upload_of(Path(file))
         pairs = [f"{theirs}={ours}" for theirs, ours in (form.pop("mapping", None) or {}).items()]
         route = path("/projects/{}/data", project)
         return self._send(

@@ -18,6 +18,7 @@ _WITHHELD = (
     "REDIS_URL",
     "SECRET_KEY",
 )
+_LONGEST_VARIABLE = 120_000  # Linux takes 128 KiB, and a whole corpus may be more
 _SHORTEST_SOUGHT = 8  # a shorter key could be part of any value, by chance
 
 
@@ -30,7 +31,7 @@ def brief(run: Started, folder: Path, api_key: str) -> dict[str, str]:
     over_stdio = {"command": sys.executable, "args": bridge}
     return {
         **_inherited(api_key),
-        "ANSWERKEY_PROMPT": run["prompt"],
+        "ANSWERKEY_PROMPT": _prompt(run["prompt"], folder / "prompt.txt"),
         "ANSWERKEY_KIND": run["kind"],
         "ANSWERKEY_ANSWER_FORMAT": json.dumps(run["answer_format"]),
         "ANSWERKEY_RUN_FILE": _written(run_file, run),
@@ -47,6 +48,13 @@ def left_in(folder: Path, token: str) -> Ending:
 
 def as_text(printed: bytes, token: str) -> str:
     return storable(printed.decode("utf-8-sig", errors="replace")).replace(token, "[token]")
+
+
+def _prompt(prompt: str, path: Path) -> str:
+    if len(prompt.encode()) <= _LONGEST_VARIABLE:
+        return prompt
+    path.write_text(prompt, encoding="utf-8")
+    return f"Your request is too long for a variable. Read all of it from the file {path}"
 
 
 def _inherited(api_key: str) -> dict[str, str]:

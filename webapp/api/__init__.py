@@ -6,10 +6,10 @@ from werkzeug.exceptions import Unauthorized
 
 from jobs.accounts import keys
 from webapp import scope
-from webapp.api import batches, data, jobs, loops, projects, runs, status, tests
+from webapp.api import batches, data, hubs, jobs, loops, projects, runs, status, tests
 
 blueprint = Blueprint("api", __name__, url_prefix="/api/v1")
-for noun in (status, projects, data, jobs, tests, runs, batches, loops):
+for noun in (status, projects, data, jobs, tests, runs, batches, hubs, loops):
     blueprint.register_blueprint(noun.blueprint)
 
 

@@ -11,6 +11,7 @@ from webapp.pages import (
     edits,
     filters,
     headers,
+    hubs,
     imports,
     jobs,
     joining,
@@ -32,7 +33,7 @@ blueprint.after_request(waiting.tell)
 blueprint.register_blueprint(workspace.blueprint)
 for noun in (projects, tests, edits, requests, jobs, data, imports, settings):
     blueprint.register_blueprint(noun.blueprint)
-for noun in (runs, batches, comparisons, loops):
+for noun in (runs, batches, comparisons, loops, hubs):
     blueprint.register_blueprint(noun.blueprint)
 
 

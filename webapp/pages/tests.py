@@ -4,12 +4,13 @@ from flask import Blueprint, Response, url_for
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import items, reviewing, suite
+from jobs import items, probes, reviewing, suite
 from jobs.items import JobKind, JobView
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
 from jobs.suite import Filters, Listed
-from webapp.pages import forms
+from scoring.draft import Kind
+from webapp.pages import forms, hubs
 from world.refusal import Refusal
 from world.values import Json
 
@@ -44,6 +45,8 @@ def recent_jobs(project: ProjectView) -> Response:
 
 @blueprint.get("/tests/<test>")
 def show(project: ProjectView, test: Listed, refusal: Refusal | None = None) -> Response:
+    if test.kind is Kind.PROBE:
+        return hubs.probe(project, probes.server_of(test.id), refusal)
     return forms.render(
         "tests/show.html",
         refusal,

@@ -13,14 +13,15 @@ from writers.builtin.probing import key_of
 from writers.builtin.rendering import telling
 from writers.builtin.rendering.program import Program, whole_program
 from writers.builtin.weighing import weigh
-from writers.writer import CannotWrite, Company, Request, Unanswerable, Wish
+from writers.documents import from_documents
+from writers.writer import CannotWrite, Company, Request, Unanswerable, Wish, Writing
 
 
 class BuiltinWriter:
     name = "builtin"
 
-    def start(self, request: Request, company: Company) -> "BuiltinWriting":
-        return BuiltinWriting(request, company)
+    def start(self, request: Request, company: Company) -> Writing:
+        return from_documents(request, company.snapshot, BuiltinWriting(request, company))
 
     def ideas(self, wish: Wish, company: Company, taken: Sequence[str]) -> Iterator[Request]:
         def can_write(request: Request) -> bool:

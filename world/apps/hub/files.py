@@ -14,6 +14,7 @@ from world.reading.limits import unzip
 from world.reading.text import decode
 from world.reading.upload import Upload
 from world.refusal import Refusal
+from world.snapshot import Snapshot
 from world.values import Record, counted
 
 _SUFFIXES = (".md", ".markdown", ".mdx")
@@ -26,7 +27,7 @@ _HEADING = re.compile(r"^# +(.+)", re.MULTILINE)
 File = tuple[PurePosixPath, bytes]
 
 
-def _open_documents(upload: Upload) -> list[Grid] | None:
+def _open_documents(upload: Upload, snapshot: Snapshot) -> list[Grid] | None:
     name = PurePosixPath(upload.name)
     if upload.content.startswith(ZIP) and name.suffix.lower() != ".xlsx":
         source, files = _rooted(name.stem, list(_unzipped(upload)))

@@ -1,31 +1,17 @@
 """A hub's full-text index: SQLite's FTS5, in memory, one for each version of the documents."""
 
-import re
 import sqlite3
 import threading
 from functools import lru_cache
 
+from world.prose import words_of
 from world.rows import Rows
-from world.values import Record, fold
+from world.values import Record
 
 MOST_WORDS = 40
 SNIPPET_WORDS = 24
 
 _WEIGHTS = "6, 6, 2, 1"  # title, intents, path, body
-_FILLER = frozenset(
-    re.findall(
-        r"\w+",
-        "a about an and any are as at be by can could do does for from get has have how i if in is "
-        "it its long many may me much must my of on or our s should that the their there this to "
-        "us was we what when where which who whom why will with would you your",
-    )
-)
-
-
-def words_of(text: str) -> list[str]:
-    """Those that say what a text is about; all of them if none does."""
-    words = list(dict.fromkeys(re.findall(r"[^\W_]+", fold(text))))
-    return [word for word in words if word not in _FILLER] or words
 
 
 class Index:

@@ -5,9 +5,10 @@ from typing import Annotated
 from rapidfuzz.process import extractOne
 
 from world.apps.hub.arguments import Label, among, needed
-from world.apps.hub.index import index_of, words_of
+from world.apps.hub.index import index_of
 from world.apps.hub.tables import DOCUMENTS
 from world.copy import Copy
+from world.prose import words_of
 from world.refusal import Refusal
 from world.serving import Cursor, page_size, serve, show
 from world.tool import Verb, tool

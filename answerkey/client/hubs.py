@@ -1,0 +1,93 @@
+"""The routes for releases, their probes, the loop log and findings."""
+
+import io
+import zipfile
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from answerkey.client.transport import Ref, Transport, given, path
+from answerkey.hub_shapes import Finding, LoopLog, Probe, Reading, Release
+
+_MARKDOWN = (".md", ".markdown", ".mdx")
+
+
+class Hubs(Transport):
+    def record_release(
+        self,
+        project: Ref,
+        server: str = "hub",
+        *,
+        version: str | None = None,
+        change: str | None = None,
+        flags: Mapping[str, str] | None = None,
+    ) -> Release:
+        """It derives the probe's sheet again. With nothing new, the latest release stands."""
+        body = given(server=server, version=version, change=change, flags=flags)
+        return self._send(Release, "POST", path("/projects/{}/releases", project), body)
+
+    def releases(self, project: Ref) -> Iterator[Release]:
+        """Newest first."""
+        return self._each(Release, path("/projects/{}/releases", project))
+
+    def probe(self, project: Ref, server: str = "hub") -> Probe:
+        """Its `test` is run as any test is."""
+        return self._get(Probe, path("/projects/{}/probes/{}", project, server))
+
+    def correct_probe(
+        self,
+        project: Ref,
+        reason: str,
+        server: str = "hub",
+        *,
+        prompt: str | None = None,
+        row: str | None = None,
+        text: str | None = None,
+        advisory: bool | None = None,
+        allow: Sequence[str] | None = None,
+    ) -> Probe:
+        """Give a new `prompt`, or a `row` and what is to change in it."""
+        body = given(reason=reason, prompt=prompt, row=row, text=text)
+        body |= given(advisory=advisory, allow=allow)
+        route = path("/projects/{}/probes/{}/corrections", project, server)
+        return self._send(Probe, "POST", route, body)
+
+    def reading(self, run: Ref) -> Reading:
+        """Of a probe or a hub task: each row's handle and documents, and each step's tokens."""
+        return self._get(Reading, path("/runs/{}/reading", run))
+
+    def loop_log(self, project: Ref) -> LoopLog:
+        return self._get(LoopLog, path("/projects/{}/loop-log", project))
+
+    def loop_log_markdown(self, project: Ref) -> str:
+        return self._get(str, path("/projects/{}/loop-log.md", project))
+
+    def findings(self, project: Ref, run: str | None = None) -> Iterator[Finding]:
+        """Newest first."""
+        return self._each(Finding, path("/projects/{}/findings", project), run=run)
+
+    def open_finding(self, project: Ref, finding: Ref) -> Finding:
+        """From now on it shows as read."""
+        return self._get(Finding, path("/projects/{}/findings/{}", project, finding))
+
+
+def upload_of(file: Path) -> tuple[str, bytes]:
+    """A folder goes as a zip of its Markdown files."""
+    if not file.is_dir():
+        return file.name, file.read_bytes()
+    found = {each.relative_to(file): each for each in file.rglob("*") if each.is_file()}
+    kept = {
+        inside.as_posix(): each.read_bytes()
+        for inside, each in found.items()
+        if inside.suffix.lower() in _MARKDOWN
+        and not any(part.startswith(".") or part == "node_modules" for part in inside.parts)
+    }
+    return zipped(file.resolve().name.lstrip(".") or "docs", kept)
+
+
+def zipped(folder: str, files: Mapping[str, bytes]) -> tuple[str, bytes]:
+    held = io.BytesIO()
+    with zipfile.ZipFile(held, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.mkdir(folder)  # an empty zip would not be known for one
+        for name, content in files.items():
+            archive.writestr(f"{folder}/{name}", content)
+    return f"{folder}.zip", held.getvalue()

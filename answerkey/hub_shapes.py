@@ -1,0 +1,141 @@
+"""The JSON of releases, probes, the loop log and findings. None is what was not measured."""
+
+from typing import Literal, TypedDict
+
+Arm = Literal["hub", "full-corpus"]
+
+
+class Release(TypedDict):
+    id: str
+    server: str
+    version: str
+    change: str
+    tools: dict[str, int]
+    flags: dict[str, str]
+    list_key: str
+    documents: int | None
+    tokens: int | None
+    created_at: str
+
+
+class PlannedRow(TypedDict):
+    id: str
+    row_class: str
+    text: str
+    not_armed: str
+    not_run: str
+    allow: list[str]
+
+
+class Correction(TypedDict):
+    date: str
+    subject: str
+    superseded: str
+    text: str
+    reason: str
+    warnings: list[str]
+
+
+class Probe(TypedDict):
+    test: str
+    version: int
+    server: str
+    release: str
+    list_key: str
+    prompt: str
+    rows: list[PlannedRow]
+    corrections: list[Correction]
+
+
+class Served(TypedDict):
+    id: str
+    title: str
+    source: str
+    via: Literal["search", "id", "path", "boot", "delivery"]
+    foreign: bool
+
+
+class ReadRow(TypedDict):
+    number: int
+    tool: str
+    label: str
+    handle: str | None
+    model: str | None
+    step: int | None
+    documents: list[Served]
+
+
+class Step(TypedDict):
+    number: int
+    title: str
+    calls: list[int]
+    tokens: int | None
+    retrievals: int
+    documents: list[Served]
+    judgement: str | None
+
+
+class Reading(TypedDict):
+    release: Release
+    arm: Arm | None
+    handle: str | None
+    model: str | None
+    rows: list[ReadRow]
+    sources: dict[str, int]
+    steps: list[Step]
+    could_start_work: bool | None
+    one_thing_to_fix: str | None
+
+
+class Entry(TypedDict):
+    id: str
+    label: str
+    title: str
+    agent: str
+    server: str
+    release: str
+    change: str
+    arm: Arm | Literal["probe"]
+    matched: int | None
+    rows: int | None
+    calls: int | None
+    documents: int | None
+    tokens: int | None
+    seconds: float | None
+    status: str
+    verdict: str | None
+
+
+class Standing(TypedDict):
+    release: Release
+    agent: str
+    arm: Arm
+    total: int
+    measured: int
+    completed: int
+    completion_rate: float | None
+    calls: int
+    documents: int
+    tokens: int | None
+    per_thousand_tokens: float | None
+
+
+class LoopLog(TypedDict):
+    arms: list[Standing]
+    entries: list[Entry]
+    counted: list[str]
+
+
+class Finding(TypedDict):
+    id: str
+    run: str
+    label: str
+    title: str
+    severity: Literal["high", "medium", "low"]
+    detail: str
+    reproducer: str
+    fix: str
+    call: int | None
+    by_agent: bool
+    read: bool
+    created_at: str
