@@ -21,6 +21,7 @@ from world.values import Json
 log = logging.getLogger(__name__)
 
 MOST_CALLS = 10_000
+UNREADABLE = "unreadable message"
 SHUT_OUT = Refusal(
     "unauthorized",
     "This token opens no run that is still going.",
@@ -44,6 +45,10 @@ class LiveRun:
 
     def call(self, tool: str, arguments: Json) -> Call:
         return self._record(tool, arguments, lambda: self.front.attempt(tool, arguments))
+
+    def turn_away(self, refusal: Refusal) -> None:
+        """A message that cannot be read, or stored, may have been a call. It gets a row too."""
+        self._record(UNREADABLE, {}, lambda: _failed(UNREADABLE, {}, refusal))
 
     def witness(self, request: Call) -> None:
         """A request that calls no tool gets a row only where the run's sheet reads it."""

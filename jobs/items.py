@@ -191,7 +191,12 @@ def listing(
 ) -> Page[JobView]:
     query = Job.select().where(Job.project == project.id, Job.kind != JobKind.PREVIEW)
     jobs: Page[Job] = page_of(query, cursor, lambda job: job, newest_first=True, size=size)
-    return Page(_in_brief(jobs.items), jobs.next)
+    return Page([_without_keys(job) for job in _in_brief(jobs.items)], jobs.next)
+
+
+def _without_keys(job: JobView) -> JobView:
+    """An item's detail may give the expected outcome, and no listing holds one."""
+    return replace(job, items=[replace(item, detail="", change=None) for item in job.items])
 
 
 def _suffix(place: int) -> str:

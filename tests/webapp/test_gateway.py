@@ -79,6 +79,14 @@ def test_every_call_is_a_row_and_no_refusal_shows_our_insides(server, desk):
         assert not re.search(r"Traceback|\.py|SELECT |pydantic", json.dumps(error))
 
 
+def test_a_call_that_cannot_be_stored_is_refused_and_still_has_its_row(server, desk):
+    run = server.run(desk.id, desk.spend)
+    sent = server.rpc(run, "tools/call", name="shopify_get_order", arguments={"id": "1\0"})
+    assert sent.status_code == 400
+    (row,) = server.finish(run)["calls"]
+    assert "NUL" in row["result"]["error"]["message"]
+
+
 def test_a_token_opens_its_own_run_and_finds_no_key(server, desk):
     run, other = server.run(desk.id, desk.spend), server.run(desk.id, desk.spend)
     told = [{k: v for k, v in run.items() if k not in ("id", "token", "mcp_url", "apps")}]

@@ -50,6 +50,8 @@ def test_no_listing_holds_a_key_or_a_check(server, desk):
     listing = server.send("GET", f"/projects/{desk.id}/tests")["items"]
     assert len(listing) == 4
     told = json.dumps([{k: v for k, v in t.items() if k not in ("id", "project")} for t in listing])
+    jobs = server.send("GET", f"/projects/{desk.id}/jobs")["items"]
+    told += json.dumps([[item["detail"], item["title"]] for job in jobs for item in job["items"]])
     assert [secret for secret in ("1000", "1,000", "701", "def check") if secret in told] == []
 
 

@@ -25,8 +25,9 @@ def mcp(run: str) -> ResponseReturnValue:
     try:
         message = body()
     except BadRequest as error:
-        live.confirm()
-        return protocol.unreadable(str(error.description)), 400
+        refusal = Refusal("parse_error", str(error.description), "Send one JSON-RPC message.")
+        live.turn_away(refusal)
+        return protocol.unreadable(refusal), 400
     answer, status = protocol.respond(live, message)
     return ("", status) if answer is None else (jsonify(answer), status)
 

@@ -6,6 +6,7 @@ from jobs.calling import LiveRun
 from jobs.outside import ServerDown
 from jobs.packing import pack
 from world.calls import Call
+from world.refusal import Refusal
 from world.tool import Tool, Verb
 from world.values import Json, Record
 
@@ -43,8 +44,8 @@ def respond(live: LiveRun, message: Json) -> tuple[Json, int]:
     return (replies, 200) if replies else (None, 202)
 
 
-def unreadable(why: str) -> Record:
-    error = _Error(PARSE_ERROR, why, _typed("parse_error", "Send one JSON-RPC message."))
+def unreadable(refusal: Refusal) -> Record:
+    error = _Error(PARSE_ERROR, refusal.message, refusal.as_json())
     return {"jsonrpc": "2.0", "id": None, "error": error.error}
 
 
