@@ -87,7 +87,8 @@ def ran_by_both(before: Agent, after: Agent) -> list[Alike]:
 
 def versions_run(agent: Agent) -> int:
     """How many test versions it has a graded run of."""
-    return sum(spread(each).total() for each in AgentTally.filter(agent=agent))
+    kept = AgentTally.get_or_none(AgentTally.agent == agent)
+    return spread(kept).total() if kept else 0
 
 
 def _lock(agent: int) -> None:
