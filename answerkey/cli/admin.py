@@ -1,5 +1,6 @@
 """`answerkey admin`: the operator's commands. They open the database, and need no server."""
 
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -34,6 +35,8 @@ def admin() -> None:
 
     These work straight on the database in DATABASE_URL, else on the local workspace's.
     """
+    if not os.environ.get("DATABASE_URL"):
+        output.note((f"With no DATABASE_URL, this is for the workspace in {home.folder()}.", "dim"))
 
 
 @admin.command()

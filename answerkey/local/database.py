@@ -20,8 +20,8 @@ def opened(may_be_new: bool = False) -> Iterator[None]:
 
     local = not os.environ.get("DATABASE_URL")
     if local and not (may_be_new or (home.folder() / launcher.DATABASE).exists()):
-        message = f"DATABASE_URL is not set, and there is no local workspace in {home.folder()}."
-        raise AnswerkeyError("no_database", message, "Set it, or run `answerkey serve` first.")
+        message = "There is no local workspace yet."
+        raise AnswerkeyError("no_database", message, "Set DATABASE_URL, or run `answerkey serve`.")
     if local:
         os.environ["DATABASE_URL"] = f"{database.SQLITE}{home.made() / launcher.DATABASE}"
     try:

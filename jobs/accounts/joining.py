@@ -71,13 +71,13 @@ def accept(invited: InvitationView, who: Account | Newcomer) -> Account:
         if not Invitation.delete().where(Invitation.id == invited.id).execute():
             raise DeadLink("Ask an owner of the workspace for a new one.")
         account = people.stored(who)
-        member, new = Member.get_or_create(
-            workspace=invited.workspace, person=account.id, defaults={"role": invited.role}
-        )
-        if not new and (member.role, invited.role) == (Role.MEMBER, Role.OWNER):
+        member = Member.get_or_none(workspace=invited.workspace, person=account.id)
+        if member is None:
+            Member.create(workspace=invited.workspace, person=account.id, role=invited.role)
+        elif (member.role, invited.role) == (Role.MEMBER, Role.OWNER):
             member.role = Role.OWNER
             member.save()
-        elif not new:
+        else:
             message = f"You are already in {invited.workspace_name}."
             raise Conflict("already_in", message, "The link still works for someone else.")
     return account

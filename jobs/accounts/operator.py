@@ -35,10 +35,12 @@ def new_workspace(given: Named) -> Seat:
 
 def seat_in(workspace: str | None) -> Seat:
     """By its id or its name. With neither, the only workspace that there is."""
-    rows = Workspace.select().order_by(Workspace.created)
-    if workspace is not None:
-        rows = list(rows.where(Workspace.id == workspace)) or rows.where(
-            Workspace.name == workspace
+    every = Workspace.select().order_by(Workspace.created)
+    if workspace is None:
+        rows = list(every)
+    else:
+        rows = list(
+            every.where(Workspace.id == workspace) or every.where(Workspace.name == workspace)
         )
     if not rows:
         fix = "`answerkey admin workspaces` lists them."

@@ -48,6 +48,14 @@ def test_an_invitation_does_not_open_someone_elses_account(hosted, owner):
     assert Person(hosted, other.email).sign_in().url.path == "/"
 
 
+def test_a_member_who_opens_an_invitation_uses_it_only_to_become_an_owner(hosted, owner):
+    member, spare = owner.colleague(), owner.invitation()
+    assert "already in Acme" in text_of(member.send(spare))
+    member.send(owner.invitation("owner"))
+    assert "Make a link" in text_of(member.get("/members"))
+    assert Person(hosted).get(spare).status_code == 200
+
+
 def test_a_person_in_two_workspaces_switches_between_them(hosted, owner):
     both = founder(hosted, "Side")
     both.send("/projects/new", {"name": "Side project"})
