@@ -51,7 +51,7 @@ class Served(TypedDict):
     id: str
     title: str
     source: str
-    via: Literal["search", "id", "path", "boot", "delivery"]
+    via: str
     foreign: bool
 
 
@@ -77,7 +77,7 @@ class Step(TypedDict):
 
 class Reading(TypedDict):
     release: Release
-    arm: Arm | None
+    arm: str | None
     handle: str | None
     model: str | None
     rows: list[ReadRow]
@@ -95,7 +95,7 @@ class Entry(TypedDict):
     server: str
     release: str
     change: str
-    arm: Arm | Literal["probe"]
+    arm: str
     matched: int | None
     rows: int | None
     calls: int | None
@@ -131,7 +131,7 @@ class Finding(TypedDict):
     run: str
     label: str
     title: str
-    severity: Literal["high", "medium", "low"]
+    severity: str
     detail: str
     reproducer: str
     fix: str

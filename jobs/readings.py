@@ -1,5 +1,6 @@
 """What the rows of a release's run say: each call's step and documents, and each step's cost."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -114,7 +115,7 @@ def _steps(run: Run, rows: list[ReadRow], ending: Ending, report: Record) -> lis
     steps = []
     for number, text in sorted(probe.steps.items()):
         own = [row for row in rows if row.step == number]
-        first_words = text.partition(". ")[0].partition(", ")[0].partition(": ")[0]
+        first_words = re.split(r"[.:] |, (?!then)", text)[0]
         steps.append(
             ProbeStep(
                 number,

@@ -53,7 +53,7 @@ def print_probed(project: Project, run: RunReport, reading: Reading, filed: list
         output.line()
         print_findings(filed)
     output.line()
-    if run["reason"].startswith("The list key"):
+    if run["verdict"] == "VOID" and "list key" in run["reason"]:
         again = ("hub", "release", project["id"], "--server", reading["release"]["server"])
         output.hint("Derive the sheet again", *again)
     output.hint("See its sheet and its rows", "runs", "show", run["id"])

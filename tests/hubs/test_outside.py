@@ -47,6 +47,7 @@ def test_a_list_key_that_moves_is_void_until_the_sheet_is_derived_again(
     client.record_release(project, "web")
     with fault(folder, "moving"):
         run = probed(server="web")
-    assert (run["verdict"], run["reason"][:12]) == ("VOID", "The list key")
+    assert run["verdict"] == "VOID"
+    assert "got the list key" in run["reason"]
     assert client.record_release(project, "web")["change"] == "Added brand_new"
     assert probed(server="web")["verdict"] == "PASS"

@@ -61,7 +61,7 @@ def read(
     if command == "boot":
         if boot := copy.rows(DOCUMENTS.name, is_boot=True):
             return _whole(copy, boot[0]["id"])
-        raise Refusal("not_served", "This hub has no boot document.", "Start with hub_search.")
+        raise Refusal("no_boot", "This hub has no boot document.", "Start with hub_search.")
     if command == "list":
         paths = sorted(each["path"] for each in documents if each["path"].startswith(path or ""))
         return {"paths": paths[:MOST_LISTED], "total": len(paths)}
