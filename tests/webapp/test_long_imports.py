@@ -1,13 +1,14 @@
 """A large file is read by a worker, from the API, the page and the command line."""
 
 import json
+import re
 import sqlite3
 from contextlib import closing
 
 from click.testing import CliRunner
 
 from answerkey.cli import root
-from tests.deployment import until
+from tests.deployment import Deployment, until
 from tests.pages.forms import Visitor, job_of, text_of
 from tests.webapp.desk import ORDERS, ORDERS_HEADER
 
@@ -72,6 +73,20 @@ def test_the_page_previews_a_large_file_as_a_job_and_then_adds_it_as_one(server)
     server.follow(job_of(saved))
     assert "shopify.orders: 600 added." in text_of(author.get(saved.url))
     assert orders_in(server, project) == 600
+
+
+def test_a_later_preview_takes_the_place_of_one_that_still_waits():
+    with Deployment(redis=False) as server:
+        server.kill("worker")
+        project, author, jobs = server.project(), Visitor(server.pages), [""]
+        for _ in range(2):
+            form, files = {"app": "shopify", "preview": jobs[-1]}, {"file": ("orders.csv", LARGE)}
+            page = author.send(f"/projects/{project}/imports", form, files=files)
+            jobs.append(re.search(r'name="preview" value="([^"]+)"', page.text)[1])
+        assert "Waiting for a worker" in text_of(page)
+        told = [server.send("GET", f"/projects/{project}/jobs/{job}") for job in jobs[1:]]
+        assert [job["status"] for job in told] == ["done", "running"]
+        assert waiting_files(server) == 1
 
 
 def test_the_command_takes_a_job_for_a_large_file_and_ends_as_for_a_small_one(server, tmp_path):
