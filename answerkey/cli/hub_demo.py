@@ -12,7 +12,7 @@ from answerkey.client.hubs import zipped
 from answerkey.hub_shapes import Arm
 from answerkey.local import rooms
 from answerkey.runner.batch import work
-from answerkey.shapes import Project
+from answerkey.shapes import Project, Request
 
 _AT_ONCE = 3
 
@@ -29,7 +29,7 @@ def show(client: Client, as_json: bool) -> None:
         output.say((f"{project['name']} ({project['id']}) is an invented shop's hub.", "bold"))
         output.say("Its clients are scripted, and no model is asked. They go over real HTTP.")
     _release(client, project, shipped.SOURCE, shipped.before(), None, as_json)
-    asked = [{"text": text, "criteria": criteria} for text, criteria in shipped.TASKS]
+    asked = [Request(text=text, criteria=criteria) for text, criteria in shipped.TASKS]
     *_, job = client.follow(client.write_tests(project, asked))
     if unkept := [item for item in job["items"] if item["status"] != "ready"]:
         output.note(f"“{unkept[0]['request']}” was not kept. {unkept[0]['detail']}")

@@ -22,6 +22,13 @@ def test_a_stdio_server_is_probed_read_only(client, project, probed, folder):
     assert run["documents_served"] == 2
 
 
+def test_a_hub_task_can_be_answered_from_an_outside_server(site, project):
+    asked = {"text": "When can unused gear be returned?", "criteria": "The answer says 30 days"}
+    started = site.run(project, site.test(project, asked), server="web")
+    run = site.finish(started, answer=site.call(started, "get_doc", {"id": "returns"})["text"])
+    assert (run["verdict"], run["arm"], run["documents_served"]) == ("PASS", "hub", 1)
+
+
 def test_a_raw_database_error_fails_and_is_masked(client, project, probed, folder):
     client.record_release(project, "web")
     with fault(folder, "broken"):
