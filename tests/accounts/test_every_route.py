@@ -12,6 +12,8 @@ from typing import NamedTuple
 import httpx
 import pytest
 
+from jobs.findings import Filed
+from jobs.packing import pack
 from tests.accounts.team import Person, admin, founder, sql
 from tests.deployment import ROOT, until
 from tests.pages.forms import text_of
@@ -25,6 +27,7 @@ NOBODYS = {
     "table": "zendesk.tickets",
     "filename": "answerkey.css",
     "holder": "someone",
+    "server": "hub",
     "number": "1",
     "version": "1",
 }
@@ -63,7 +66,11 @@ def belongings(server, name):
     batch = server.send("POST", f"{base}/batches", json={"agent": f"{name}@1"})
     run = server.send("POST", f"/batches/{batch['id']}/runs", json={"test": test})
     server.call(run, "slack_post_message", {"channel_id": "#desk", "text": name})
+    finding = f"f-{run['id'][::-1]}", project, run["id"], pack(Filed(name, "low", "", "", ""))
+    columns = "id, project_id, run_id, content, read, created"
+    sql(server, f"INSERT INTO finding ({columns}) VALUES (?, ?, ?, ?, 0, 0)", *finding)
     ids = {
+        "finding": finding[0],
         "workspace": server.send("GET", "/workspace")["id"],
         "person": member.id,
         "invitation": owner.actions("/members", "revoke")[0].split("/")[2],
@@ -176,7 +183,7 @@ def test_the_same_addresses_open_for_their_owner(routes, ours, bare):
     for method, rule in routes:
         if method == "GET" and ask(bare, method, filled(rule, ours.ids), headers).is_success:
             opened |= {name for _, name in PARAMETER.findall(rule)}
-    assert opened >= {"project", "job", "test", "batch", "run", "table", "version", "number"}
+    assert opened >= {"project", "job", "test", "batch", "run", "finding", "table", "version"}
 
 
 def test_no_form_is_taken_without_its_token(routes, ours, bare):

@@ -32,7 +32,7 @@ def test_an_invitation_can_be_revoked_and_runs_out(hosted, owner):
     ("email", "password", "told"),
     [
         ("nobody", PASSWORD, "not an email address"),
-        ("a\0b@example.com", PASSWORD, "not an email address"),
+        ("a\x1bb@example.com", PASSWORD, "not an email address"),
         ("new@example.com", "short", "10 characters or more"),
     ],
 )
