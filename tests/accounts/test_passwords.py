@@ -51,10 +51,6 @@ def test_guesses_from_an_address_are_limited_for_a_quarter_of_an_hour(hosted, ow
     assert guesser.sign_in().status_code == 200
 
 
-def test_a_stranger_cannot_send_a_large_form(hosted):
-    assert Person(hosted).send("/login", files={"file": b"x" * 70_000}).status_code == 413
-
-
 def test_over_https_the_cookie_is_secure_and_the_browser_keeps_to_https(hosted):
     for scheme in ("http", "https"):
         headers = Person(hosted).get("/login", headers={"X-Forwarded-Proto": scheme}).headers

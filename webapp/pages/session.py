@@ -21,7 +21,6 @@ from world.refusal import Refusal
 blueprint = Blueprint("session", __name__)
 
 _csrf = CSRFProtect()
-_MOST_STRANGERS_BYTES = 2**16
 _OWN_PAGE = re.compile(r"/(?!/)[^\\\x00-\x20\x7f]*")
 
 
@@ -54,8 +53,6 @@ def install(app: Flask) -> None:
 def recognise() -> None:
     """For a page that a stranger may see."""
     g.visitor = current_user if current_user.is_authenticated else None
-    if not g.visitor:
-        request.max_content_length = _MOST_STRANGERS_BYTES
     _csrf.protect()
 
 
