@@ -17,7 +17,7 @@ from tests.deployment import Deployment
 
 TESTS, BATCHES = 1000, 100
 PROOFS, ROUNDS = 150, 3
-WHOLE = re.compile(r"/(export|baseline)$|^/api/.*(<batch>|/compare\?.*|\(a recheck\))$")
+WHOLE = re.compile(r"/(export|baseline)$|/report\.|^/api/.*(<batch>|/compare\?.*|\(a recheck\))$")
 """Neither a page nor a list, but one document with an entry for each test."""
 
 
@@ -30,7 +30,9 @@ def pages() -> list[Figure]:
         figures = []
         for rule in sorted(small):
             loads = loader(few, small[rule]), loader(many, large[rule])
-            if all(load() == 200 for load in loads):
+            if (statuses := {load() for load in loads}) != {200}:
+                print(f"Not timed, since it answers {max(statuses)} here: {rule}")
+            else:
                 figures.append(
                     _figure(rule, *side_by_side(*loads, rounds=3 if WHOLE.search(rule) else 21))
                 )

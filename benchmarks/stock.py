@@ -45,12 +45,8 @@ def fill(server: Deployment, tests: int, batches: int) -> dict[str, str]:
     db.close()
     test, (run, *_) = next(iter(real.items()))
     names = {"project": id, "test": test, "run": run, "batch": batch, "job": job}
-    return names | {
-        "recheck": recheck,
-        "table": "shopify.orders",
-        "by": "reference",
-        "part": "wording",
-    }
+    names |= {"recheck": recheck, "table": "shopify.orders", "part": "wording", "format": "csv"}
+    return names | {"version": "1", "by": "reference", "number": "1"}
 
 
 def _graded(server: Deployment, project: str, test: str) -> list[str]:

@@ -91,5 +91,7 @@ def up(migrator: object, db: Database) -> None:
     for table, *columns in _INDEXES:
         name = "_".join([table, *columns])
         db.execute_sql(f'CREATE INDEX "{name}" ON "{table}" ({", ".join(columns)})')
+    of_a_release = '(project_id, created) WHERE "release" IS NOT NULL'  # for the loop log
+    db.execute_sql(f"CREATE INDEX run_of_a_release ON run {of_a_release}")
     for name in _REPLACED:
         db.execute_sql(f'DROP INDEX "{name}"')
