@@ -116,7 +116,8 @@ def pages(data: list[Snapshot]) -> list[Figure]:
             homes.append((f"/projects/{project}/data", {"late": late["id"], "name": late["name"]}))
         figures = []
         for name, path in PAGES.items():
-            loads = (loader(server, home + path.format(**late)) for home, late in homes)
+            loads = [loader(server, home + path.format(**late)) for home, late in homes]
+            assert {load() for load in loads} == {200}, path
             figures.append(compared(f"Data pages: {name}", side_by_side(*loads, rounds=25), 1.5))
     return figures
 

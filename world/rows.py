@@ -6,6 +6,8 @@ import zlib
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
 
+from pydantic_core import from_json
+
 from world.schema import Field, Table, Type
 from world.values import Json, Record, fold
 
@@ -107,8 +109,15 @@ class Rows:
         yield "]]"
 
 
+def _parse(text: bytes) -> Json:
+    try:
+        return from_json(text)  # it holds a repeated value once, which halves the memory
+    except ValueError:
+        return json.loads(text)  # half of a surrogate pair
+
+
 def _unpack(table: Table, packed: bytes) -> list[Record]:
-    names, rows = json.loads(zlib.decompress(packed))
+    names, rows = _parse(zlib.decompress(packed))
     same = names == list(table.by_name)  # an app may have gained fields since they were stored
     for position, row in enumerate(rows):
         record = dict(zip(names, row, strict=True))

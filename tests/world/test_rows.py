@@ -34,3 +34,11 @@ def test_rows_stored_before_a_table_gained_a_field_get_its_default():
     grown = replace(NOTES, fields=(*NOTES.fields, Field("kind", default="plain")))
     stored = Rows.stored(grown, ROWS.digest, 2, ROWS.pack)
     assert stored.get("2") == {"id": "2", "title": None, "tags": [], "kind": "plain"}
+
+
+@pytest.mark.parametrize("text", ["plain", "Inês 🙂", "half a pair \ud83d"])
+def test_rows_that_are_packed_in_several_pieces_come_back_whole(text):
+    table = Table("app.notes", "note", (ID, Field("text")))
+    records = [{"id": str(number), "text": text} for number in range(10_001)]
+    rows = Rows(table, records)
+    assert Rows.stored(table, rows.digest, rows.count, rows.pack).records == records
