@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from flask import Response, jsonify, request
+from flask import request
 from flask.json.provider import DefaultJSONProvider
 from htmx_flask.requests import HtmxAwareRequest
 from pydantic_core import to_json
@@ -52,10 +52,6 @@ class Request(HtmxAwareRequest):  # type: ignore[misc]
 
     def _too_large(self) -> RequestEntityTooLarge:
         return RequestEntityTooLarge(f"The body is over {self.max_content_length // 2**20} MB.")
-
-
-def reply(value: object, status: int = 200) -> tuple[Response, int]:
-    return jsonify(value), status
 
 
 def body(most_bytes: int = MOST_BYTES) -> Json:

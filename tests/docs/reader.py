@@ -26,6 +26,7 @@ class Reader:
         self.client, self.folder, self.environment = client, folder, environment
         self.variables = {"client": client, "my_agent": my_agent}
         (folder / "examples").symlink_to(ROOT / "examples")
+        shutil.copytree(ROOT / "scenarios" / "hub" / "second", folder / "docs")
         (folder / ".venv").symlink_to(sys.prefix)
         shutil.copy(Path(__file__).with_name("agent.py"), folder)
         self.write("server.json", json.dumps([client.url, client.api_key]))

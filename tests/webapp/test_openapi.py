@@ -30,11 +30,15 @@ CHECKS = [
     checks.response_schema_conformance,
 ]
 OUT_OF_REACH = {
-    # They need an agent that the kernel drives, or a folder that was exported.
-    *(f"loops.{view}" for view in ("start", "carry_on", "cancel_batch", "cancel", "answer")),
-    "tests.import",
+    f"loops.{view}" for view in ("start", "carry_on", "cancel_batch", "cancel", "answer")
 }
-"""Routes that are only seen to refuse."""
+"""Routes that are only seen to refuse here: they need an agent that the kernel drives."""
+FIRST_BODIES = {
+    "jobs.submit": {"requests": [HANDOVER]},
+    "tests.edit": {"title": "Handover"},
+    "hubs.correct": {"reason": "Shorter", "prompt": "You are {label}. Read the handbook."},
+}
+"""For routes whose fields depend on each other, which a few random bodies may never satisfy."""
 
 
 def served():
@@ -90,20 +94,37 @@ class Things:
         self.server = server
         project = stocked(server)
         test = server.test(project, HANDOVER)
-        self.ids = {"project": project, "test": test, "table": "zendesk.tickets", "server": "hub"}
+        self.ids = {"project": project, "test": test, "table": "zendesk.tickets"}
         self.ids["job"] = server.send("GET", f"/projects/{project}/jobs")["items"][0]["id"]
         self.ids["batch"] = self.batch()
         run = server.send("POST", f"/batches/{self.ids['batch']}/runs", json={"test": test})
         server.call(run, "zendesk_update_ticket", {"id": "701", "priority": "high"})
         self.ids["run"] = server.finish(run, usage={"tokens": 5})["id"]
         self.imported_into = stocked(server)
+        self.files = server.send("GET", f"/projects/{project}/export")["files"]
+        self.of_a_hub = self.probed()
+
+    def probed(self):
+        server, project = self.server, self.server.project()
+        server.add(project, "hub", "# Refunds\nRefund within 30 days.", name="refunds.md")
+        server.send("POST", f"/projects/{project}/releases", json={})
+        probe = server.send("GET", f"/projects/{project}/probes/hub")
+        run = server.run(project, probe["test"])
+        server.rpc(run, "initialize")
+        server.rpc(run, "tools/list")
+        server.call(run, "hub_hello", {})
+        server.finish(
+            run, answer={"steps": [], "could_start_work": False, "one_thing_to_fix": "All"}
+        )
+        finding = server.send("GET", f"/projects/{project}/findings")["items"][0]["id"]
+        return {"project": project, "run": run["id"], "server": "hub", "finding": finding}
 
     def batch(self):
         plan = {"agent": "a@1", "tests": [self.ids["test"]]}
         return self.server.send("POST", f"/projects/{self.ids['project']}/batches", json=plan)["id"]
 
     def aim(self, name, case):
-        ids = dict(self.ids)
+        ids = self.ids | (self.of_a_hub if name.startswith("hubs.") else {})
         if name == "projects.delete":
             ids["project"] = self.server.project()
         elif name in ("data.add", "data.undo"):
@@ -114,8 +135,7 @@ class Things:
             ids["batch"] = self.batch()
         case.path_parameters.update({k: ids[k] for k in case.path_parameters if k in ids})
         known = {"test": ids["test"], "tests": [ids["test"]], "before": "a@1", "after": "a@1"}
-        if name == "data.add":
-            known = {"app": "zendesk", "file": TICKETS.encode()}
+        known |= {"app": "zendesk", "file": TICKETS.encode(), "files": self.files}
         for part in (case.query, case.body):
             if isinstance(part, dict):
                 part.update({k: known[k] for k in known if k in part})
@@ -143,6 +163,8 @@ def test_whatever_is_sent_the_reply_is_as_described(things):
     def send(case):
         name = case.operation.definition.raw["operationId"]
         things.aim(name, case)
+        if name in FIRST_BODIES and name not in statuses:
+            case.body = FIRST_BODIES[name]
         headers = {"Authorization": f"Bearer {server.key}"}
         reply = case.call_and_validate(f"{server.url}/api/v1", headers=headers, checks=CHECKS)
         statuses[name].add(reply.status_code)
