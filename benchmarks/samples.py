@@ -11,6 +11,7 @@ from datetime import datetime
 from enum import StrEnum
 
 from benchmarks.datasets import OFFICE, RETAIL, SUPPORT, Sample
+from benchmarks.disputed import DISPUTED
 from jobs.orders import MOST_REQUESTS
 from scoring.comparisons import equal
 from scoring.keys import leaves, needed
@@ -25,6 +26,8 @@ class Mark(StrEnum):
     RIGHT = "right"
     NOT_KEPT = "not kept"
     KEPT_WRONG = "kept wrong"
+    DISPUTED = "disputed"
+    """It differs from a recorded outcome that is listed as wrong, or as open to two readings."""
 
 
 def marks(server: Deployment, sample: Sample) -> Iterator[tuple[Record, Mark, Record]]:
@@ -35,7 +38,9 @@ def marks(server: Deployment, sample: Sample) -> Iterator[tuple[Record, Mark, Re
         requests = [{"text": line["request"], "criteria": line.get("criteria")} for line in chunk]
         for line, item in zip(chunk, server.write(project, *requests, seconds=3600), strict=True):
             review = server.review(project, item["test_id"]) if item["status"] == "ready" else None
-            yield line, _mark(line, item["status"], review), item
+            mark = _mark(line, item["status"], review)
+            listed = lines.index(line) + 1 in DISPUTED.get(sample.name, {})
+            yield line, Mark.DISPUTED if listed and mark is not Mark.RIGHT else mark, item
 
 
 def _mark(line: Record, status: str, review: Record | None) -> Mark:
@@ -102,7 +107,9 @@ def main() -> None:
                 if mark is not Mark.RIGHT:
                     print(f"{mark}: {line['request']!r}\n    {item['status']}: {item['detail']}")
             rows.append(f"| {name} | " + " | ".join(str(counts[mark]) for mark in Mark) + " |")
-    print("| Sample | Right | Not kept | Kept wrong |", "|---|---|---|---|", *rows, sep="\n")
+    print(
+        "| Sample | Right | Not kept | Kept wrong | Disputed |", "|---" * 5 + "|", *rows, sep="\n"
+    )
 
 
 if __name__ == "__main__":

@@ -26,6 +26,8 @@ class Lens:
     types: frozenset[Type] = frozenset()
     table: str = ""
     choose: Callable[[list[Record]], list[Record]] = list
+    gently: bool = False
+    """Times move by a minute, so that a key which picks a record by its day still finds it."""
 
 
 _VALUE_LENSES = [
@@ -77,6 +79,7 @@ def typed_in(
 
 def _lenses(tables: Sequence[str]) -> Iterator[Lens]:
     yield from _VALUE_LENSES
+    yield Lens(frozenset({Type.TIME}), gently=True)
     yield from (Lens(table=table, choose=each) for each in _CHOICES for table in reversed(tables))
     yield from _LATER_LENSES
 
@@ -114,6 +117,8 @@ class _Through(Reader):
                 return value  # so that the key still finds whom the request names
             self.really[f"{value}7"] = value
             return f"{value}7"
+        if self.lens.gently:
+            return stamp(datetime.fromisoformat(value) + timedelta(minutes=1))
         return _bent(field, value)
 
 

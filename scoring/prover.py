@@ -8,7 +8,7 @@ from itertools import chain
 from scoring import answers, functions, keys, lenses
 from scoring.draft import Draft, Kind
 from scoring.evidence import Attempt, Evidence, Graded, Proof, ProofName, Trial
-from scoring.grader import Grader
+from scoring.grader import ANSWER_FITS, Grader
 from scoring.sandbox import CodeError
 from scoring.sheet import Verdict
 from scoring.spelling import bare, mentioned
@@ -86,7 +86,7 @@ def _stable_key(draft: Draft, reader: functions.Reader) -> Record:
 
 
 def _not_given_away(draft: Draft, key: Record) -> None:
-    """A limit such as "in the last 2 days" does not give away a count that happens to be 2."""
+    """A limit such as "in the last 2 days" or "March 2" does not give away a count of 2."""
     asked = {name: key[name] for name in draft.answer_format["required"]}
     values = [value for _, value in keys.leaves(asked) if not isinstance(value, bool | None)]
     hints = [hint for path, hint in keys.leaves(draft.answer_format) if not path.endswith("type")]
@@ -155,6 +155,8 @@ def _near_miss(grader: Grader) -> tuple[Graded, Proof]:
         )
     elif graded.sheet.verdict is not Verdict.FAIL:
         objection = f"It got {graded.sheet.verdict}. {graded.sheet.reason}".strip()
+    elif not error and any(row.text == ANSWER_FITS and row.broken for row in graded.sheet.rows):
+        objection = f"It fails only for its answer's format. {graded.sheet.reason}"
     else:
         return graded, Proof(ProofName.NEAR_MISS, True, graded.sheet.reason)
     return graded, Proof(ProofName.NEAR_MISS, False, objection)

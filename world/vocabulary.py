@@ -10,7 +10,7 @@ from functools import cache
 from typing import TypeAlias
 
 from world import apps, catalog
-from world.schema import Table
+from world.schema import Table, Type
 from world.values import Json
 
 
@@ -70,11 +70,19 @@ class Measure:
     counts: State | None = None
     unknown: State | None = None
     """The records for which the data does not say."""
+    undone: tuple[str, ...] = ()
+    """Further values of `counts`, for records that counted until all of it was taken back."""
     qualifier: str = ""
     """Words that pick this reading, wherever they stand: "net of refunds"."""
     meaning: str = ""
     dated: bool = True
     """The record's own date is the date of this amount."""
+
+    @property
+    def type(self) -> Type:
+        """One time less another is a number of minutes."""
+        declared = self.table.by_name[self.field].type
+        return Type.INTEGER if declared is Type.TIME else declared
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +104,72 @@ class Verb:
     stamps: str = ""
     announces: bool = False
     """What it makes is a notice, which reports on the request's other work."""
+    removes: bool = False
+    link: str = ""
+    """The link from what it makes to the record, if the one is not a part of the other."""
+    recipient: str = ""
+    """The field that takes the address of whoever it is done for."""
+    cells: tuple[str, ...] = ()
+    """The fields that take a list of values, in order."""
+
+
+@dataclass(frozen=True, eq=False)
+class Making:
+    """Words for making a record that is addressed to people: "send", "book"."""
+
+    table: Table
+    words: str
+    bare: str
+    """Those that need no noun after them: "email Kofi"."""
+    people: str
+    """The field that takes their addresses."""
+    apart: bool = False
+    """Several people may get one record each, or one between them."""
+
+
+@dataclass(frozen=True, eq=False)
+class Personal:
+    """A table whose records are all the asker's own, so that "my" narrows nothing."""
+
+    table: Table
+
+
+@dataclass(frozen=True, eq=False)
+class Schedule:
+    """A table whose records take up time."""
+
+    table: Table
+    start: str
+    end: str
+
+
+@dataclass(frozen=True, eq=False)
+class Deed:
+    """What the asker and someone else did, which a record shows: "met"."""
+
+    table: Table
+    words: str
+    mine: str
+    """The field that holds the other person when the asker did it."""
+    theirs: str = ""
+    """The one that holds them when they did it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Alias:
+    """A noun that means this table, unless another table of the project goes by it."""
+
+    table: Table
+    words: str
+    plural: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """What people call the app, and the table that a name put there goes into."""
+
+    table: Table
+    words: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +187,20 @@ class Persona:
     who: str
 
 
-Entry: TypeAlias = State | Role | Measure | Verb | Scale | Persona
+Entry: TypeAlias = (
+    Making
+    | Personal
+    | Schedule
+    | Deed
+    | Alias
+    | Place
+    | State
+    | Role
+    | Measure
+    | Verb
+    | Scale
+    | Persona
+)
 
 
 @cache

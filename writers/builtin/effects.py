@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from world.changes import Action
 from writers.builtin.plan import (
     Compare,
     Filter,
@@ -41,7 +42,7 @@ def needless(step: Step) -> Filter | None:
     if shares := [each for _, each in step.values if isinstance(each, Share)]:
         return any_of(*(Compare(each.of, "<=", Decimal(0)) for each in shares))
     held = [holding_value(name, setting) for name, setting in step.values]
-    if step.table != step.on.table or not held or not all(held):
+    if step.action is Action.CREATE or not held or not all(held):
         return None
     return all_of(*(each for each in held if each))
 

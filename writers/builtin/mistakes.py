@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
 from decimal import Decimal
 from itertools import islice
 
+from world.schema import Type
 from world.snapshot import Snapshot
-from world.values import Record
+from world.values import Record, stamp
 from world.vocabulary import Measure
 from writers.builtin.plan import (
     Compare,
@@ -19,6 +21,7 @@ from writers.builtin.plan import (
     Plan,
     Selection,
     Share,
+    Slot,
     Step,
     Text,
     parts,
@@ -80,7 +83,7 @@ def _misreadings(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
             if isinstance(each, Not):
                 yield _without(plan, selection, each, "It overlooks the exception.")
     for measure in dict.fromkeys(parts(plan.asks, Measure)):
-        if measure.less:
+        if measure.less and measure.type is Type.MONEY:
             title = measure.table.by_name[measure.less].title
             gross = replace(measure, less="", name=f"{measure.field} before {measure.less}")
             yield Mistake(f"It does not take off the {title}.", swapped(plan, measure, gross))
@@ -135,7 +138,8 @@ def _slips(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
             replace(plan, steps=plan.steps[: plan.steps.index(required[-1])]),
         )
     for name, setting in first.values:
-        title = snapshot.table(first.table).by_name[name].title
+        field = snapshot.table(first.table).by_name[name]
+        title, kind = field.title, field.type
         if isinstance(setting, Share):
             yield Mistake(
                 f"It halves the {title}.",
@@ -143,12 +147,27 @@ def _slips(snapshot: Snapshot, plan: Plan) -> Iterator[Mistake]:
                     plan, first, name, replace(setting, fraction=setting.fraction * Decimal("0.5"))
                 ),
             )
+        elif isinstance(setting, Slot) and setting.ends:
+            longer = replace(setting, minutes=setting.minutes + 30)
+            both = (("start", replace(longer, ends=False)), (name, longer))
+            told = "It looks for a longer slot, and fills it."
+            yield Mistake(
+                told,
+                swapped(
+                    plan,
+                    first,
+                    replace(first, values=tuple((dict(first.values) | dict(both)).items())),
+                ),
+            )
+        elif isinstance(setting, Plain) and name == "end":
+            late = stamp(datetime.fromisoformat(setting.value) + timedelta(minutes=30))
+            yield Mistake("It gets the length wrong.", _setting(plan, first, name, Plain(late)))
         elif isinstance(setting, Text):
             yield Mistake(
                 f"Its {title} leaves out what was asked.",
                 _setting(plan, first, name, Text(("Noted.",))),
             )
-        elif isinstance(setting, Plain) and not first.on and isinstance(setting.value, str):
+        elif isinstance(setting, Plain) and not first.on and kind is Type.TEXT:
             yield Mistake(
                 f"It gets the {title} wrong.",
                 _setting(plan, first, name, Plain(setting.value + "x")),

@@ -49,6 +49,15 @@ class During:
 
 
 @dataclass(frozen=True)
+class Timed:
+    """A time against an hour of its day; or, given no hour, against the clock."""
+
+    field: str
+    operator: str
+    hour: str = ""
+
+
+@dataclass(frozen=True)
 class Says:
     fields: tuple[str, ...]
     words: str
@@ -95,7 +104,12 @@ class AnyOf:
     filters: tuple["Filter", ...]
 
 
-Filter: TypeAlias = Is | Compare | During | Says | Linked | SamePerson | Cites | Not | AllOf | AnyOf
+Filter: TypeAlias = (
+    Is | Compare | During | Timed | Says | Linked | SamePerson | Cites | Not | AllOf | AnyOf
+)
+
+
+EVERY = AllOf(())
 
 
 @dataclass(frozen=True)
@@ -128,7 +142,8 @@ class Selection:
 
     def narrowed(self, *filters: Filter) -> "Selection":
         """The filters apply first, and then the rank or the size."""
-        return replace(self, filters=tuple(dict.fromkeys(self.filters + filters)))
+        kept = (each for each in self.filters + filters if each != EVERY)
+        return replace(self, filters=tuple(dict.fromkeys(kept)))
 
     def as_filter(self) -> Filter:
         return Linked("id", self) if self.rank else all_of(*self.filters)
@@ -153,6 +168,8 @@ class Ask:
     """For the commonest value of a field: what its records are weighed by, if not by number."""
     optional_unless: Measure | None = None
     """In a list, a record for which this comes to nothing may be left out."""
+    least: int = 1
+    """How many records make "any"."""
 
 
 @dataclass(frozen=True)
@@ -188,7 +205,36 @@ class Text:
     hashed: bool = False
 
 
-Setting: TypeAlias = Plain | Selection | Members | Share | Text
+@dataclass(frozen=True)
+class Moved:
+    """A time or a date of the record's own, some minutes later, or on another day or hour."""
+
+    field: str
+    minutes: int = 0
+    day: str = ""
+    hour: str = ""
+
+
+@dataclass(frozen=True)
+class Slot:
+    """The start, or the end, of the first gap between these records that is long enough."""
+
+    among: Selection
+    period: Period
+    minutes: int
+    hours: tuple[str, str]
+    weekends: bool
+    ends: bool = False
+
+
+@dataclass(frozen=True)
+class Drawn:
+    """What other records hold: the owners of some tasks, or a meeting's title."""
+
+    ask: Ask
+
+
+Setting: TypeAlias = Plain | Selection | Members | Share | Text | Moved | Slot | Drawn
 
 
 @dataclass(frozen=True)
@@ -203,6 +249,10 @@ class Step:
     stamps: str = ""
     announces: bool = False
     required: bool = True
+    link: str = ""
+    """The link from what it makes to the record that it is made for."""
+    apart: str = ""
+    """A field of several people, who may get one record each or one between them."""
     span: Span | None = field(default=None, compare=False)
 
 

@@ -3,13 +3,16 @@
 import re
 
 from scoring.spelling import bare
-from world.schema import Table
+from world.schema import Table, Type
 from world.values import listed
 from writers.builtin.effects import needless
 from writers.builtin.language.tokens import Span
 from writers.builtin.meaning.context import Context, Fork
+from writers.builtin.meaning.quantities import type_of
 from writers.builtin.meaning.reader import ADVICE
 from writers.builtin.plan import (
+    Ask,
+    Asked,
     Compare,
     Is,
     Linked,
@@ -17,6 +20,7 @@ from writers.builtin.plan import (
     Selection,
     Share,
     Step,
+    Tally,
     negation,
     parts,
 )
@@ -41,6 +45,7 @@ def check_plan(context: Context) -> None:
         raise Unanswerable("Its condition does not hold, so doing nothing would pass.")
     check_sequence(snapshot, plan.steps)
     _check_consistent(context)
+    _check_currencies(context)
     key = key_of(snapshot, plan)
     for ask, value in zip(plan.asks, key.values(), strict=False):
         if value is None:
@@ -61,6 +66,28 @@ def _check_consistent(context: Context) -> None:
         if twice and not table.by_name[twice[0]].many and not ids(context.snapshot, ask.of):
             title = table.by_name[twice[0]].title
             raise Missing(f"It asks for two values of a {table.noun}'s {title} at once.")
+
+
+def _check_currencies(context: Context) -> None:
+    """Dollars and euros do not add up."""
+    sums = [
+        (a.of, a.quantity) for a in parts(context.plan, Ask) if a.what in (Asked.SUM, Asked.AVERAGE)
+    ]
+    sums += [(each.of, each.summing) for each in parts(context.plan, Tally)]
+    for records, summed in sums:
+        table, rows = context.table(records.table), context.snapshot.rows(records.table)
+        if not summed or type_of(table, summed) is not Type.MONEY:
+            continue
+        owner = table.by_name[table.part_of].link if table.part_of else ""
+        if owner and "currency" in context.table(owner).by_name:
+            records = Selection(owner, (Linked("id", records, table.part_of),))
+            rows = context.snapshot.rows(owner)
+        if "currency" in rows.table.by_name and len(rows.index("currency")) > 1:
+            held = {(rows.get(id) or {})["currency"] for id in ids(context.snapshot, records)}
+            if len(found := sorted(held - {None})) > 1:
+                raise Unanswerable(
+                    f"Those {rows.table.plural} are in {listed(found)}, which cannot be added. Ask about one currency."
+                )
 
 
 def _check_step(context: Context, step: Step, on: Selection) -> None:

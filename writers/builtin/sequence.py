@@ -5,7 +5,7 @@ from itertools import combinations
 
 from world.snapshot import Snapshot
 from writers.builtin.effects import holding_value, targets
-from writers.builtin.plan import During, Filter, Is, Linked, Selection, Step, parts
+from writers.builtin.plan import During, Filter, Is, Linked, Selection, Slot, Step, Timed, parts
 from writers.builtin.probing import ids
 from writers.writer import CannotWrite
 
@@ -14,7 +14,12 @@ def check_sequence(snapshot: Snapshot, steps: tuple[Step, ...]) -> None:
     for earlier, later in combinations(steps, 2):
         own = set(parts(earlier, Selection))
         read = [each for each in parts(later, Selection) if each not in own]
-        if _repeats(snapshot, earlier, later) or any(_sees(snapshot, s, earlier) for s in read):
+        crowded = earlier.table == later.table and any(parts(later, Slot))
+        if (
+            crowded
+            or _repeats(snapshot, earlier, later)
+            or any(_sees(snapshot, s, earlier) for s in read)
+        ):
             raise CannotWrite(
                 "One of its steps depends on what an earlier one changes. Make them two requests."
             )
@@ -24,6 +29,8 @@ def _repeats(snapshot: Snapshot, earlier: Step, later: Step) -> bool:
     """Whether both write the same thing to some record."""
     if not (earlier.on and later.on) or later.announces or earlier.table != later.table:
         return False
+    if earlier.link:
+        return earlier.link == later.link and earlier.values == later.values
     fields = [dict(each.values).keys() for each in (earlier, later)]
     clash = not (all(fields) or earlier.tool or later.tool) or bool(fields[0] & fields[1])
     return clash and bool(ids(snapshot, earlier.on) & ids(snapshot, later.on))
@@ -47,8 +54,13 @@ def _sees(snapshot: Snapshot, later: Selection, earlier: Step) -> bool:
 
 
 def _fields(*filters: Filter) -> set[str]:
-    found = (*parts(filters, Is), *parts(filters, Linked), *parts(filters, During))
-    return {each.field for each in found if isinstance(each, Is | Linked | During)}
+    found = (
+        *parts(filters, Is),
+        *parts(filters, Linked),
+        *parts(filters, During),
+        *parts(filters, Timed),
+    )
+    return {each.field for each in found if isinstance(each, Is | Linked | During | Timed)}
 
 
 def _may_fit(snapshot: Snapshot, later: Selection, earlier: Step) -> bool:

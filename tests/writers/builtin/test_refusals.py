@@ -40,7 +40,7 @@ def test_what_it_cannot_read_fails(support, text, said):
         ("Refund order BT-1190.", "nothing left to refund", "Refund order BT-1201."),
         ("Move Noel's urgent tickets to Yusuf.", "No ticket fits", "Move Noel's tickets to Yusuf."),
         ("Close ticket 2119.", "no ticket 2119", "Close ticket 21"),
-        ("How much has Omar Haddad paid?", "2 accounts", "net of refunds"),
+        ("How much has Omar Haddad paid?", "both accounts", "net of refunds"),
         ("Move all of Inês's tickets to Noel.", "would refuse", "Leave out the closed ones."),
         ("Assign ticket 2101 to whoever has the fewest open tickets.", "a tie", "Noel Fischer"),
         ("How many orders were placed in the last 8 days?", "5 March 2026", "from 5 March 2026"),

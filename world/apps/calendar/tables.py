@@ -8,7 +8,7 @@ EVENTS = Table(
     (
         ID,
         Field("summary", words=("title", "name", "subject")),
-        Field("start", Type.TIME, words=("date", "start time"), required=True),
+        Field("start", Type.TIME, words=("date", "start time", "time"), required=True),
         Field("end", Type.TIME, words=("end time",)),  # not part of the event
         Field("all_day", Type.BOOLEAN, default=False),
         # The calendar's owner is at every event, and is not listed.

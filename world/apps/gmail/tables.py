@@ -23,7 +23,7 @@ MESSAGES = Table(
         Field("cc", Type.EMAIL, many=True),
         Field("bcc", Type.EMAIL, many=True),
         Field("subject", words=("title", "subject line")),
-        Field("body", Type.PROSE, words=("text", "content")),
+        Field("body", Type.PROSE, words=("text", "content", "message body", "body text")),
         Field("quoted", Type.PROSE),  # what follows the sender's own words in a reply or a forward
         Field("attachments", many=True),
         Field("folder", Type.CHOICE, choices=("inbox", "sent", "archive", "spam"), default="inbox"),

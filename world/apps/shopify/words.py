@@ -33,6 +33,7 @@ NET_PAID = Measure(
     less="refunded_amount",
     counts=State(ORDERS, "", _STATUS, ("paid", "partially_refunded")),
     unknown=State(ORDERS, "", _STATUS, ("partially_paid",)),
+    undone=("refunded",),
     qualifier=_NET,
     meaning="Each paid order's total, less its refunds. An order that was never paid, or was "
     "refunded in full, adds nothing.",
@@ -105,6 +106,7 @@ WORDS = (
         name="paid",
         words=_PAID,
         less="",
+        undone=(),
         counts=State(ORDERS, "", _STATUS, ("paid", "partially_refunded", "refunded")),
         qualifier=_GROSS,
         meaning="The total of each order that was paid, with no refunds taken off.",
@@ -144,7 +146,7 @@ WORDS = (
         ORDERS,
         "refund|reimburse|(give|pay|send) … back|(give|pay|send) back"
         "|(issue|give|process|make|create|send) [a] [full|partial] refund"
-        "|(give|issue|send) … a [full|partial] refund",
+        "|(give|issue|send) … a [full|partial] refund|(give|pay|send) … (his|her|their) money back",
         "refunded",
         makes=REFUNDS,
         text="note",

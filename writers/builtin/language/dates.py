@@ -4,7 +4,7 @@ import re
 from calendar import day_name, month_name
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, time, timedelta
 
 from dateutil.relativedelta import relativedelta
 
@@ -18,7 +18,7 @@ _MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})"
 _NTH = r"(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?: (?:, )?(?P<year>\d{4}))?"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)})"
-_SPAN = rf"(?:(?P<count>\d{{1,4}}|an?|{'|'.join(NUMBERS)}) )?(?P<unit>hour|day|week|month|year)s?"
+_SPAN = rf"(?:(?P<count>\d{{1,4}}|an?|{'|'.join(NUMBERS)}) )?(?P<unit>hour|day|week|fortnight|month|year)s?"
 
 
 @dataclass(frozen=True)
@@ -39,8 +39,37 @@ Found = tuple[int, Readings]
 """How many words a phrase takes, and its readings, the likeliest first."""
 
 
-def read_date(words: Sequence[str], today: date) -> Found | None:
+@dataclass(frozen=True)
+class When:
+    """ "On Friday" is one day for what has happened, and another for what is planned."""
+
+    behind: tuple[Period, ...]
+    ahead: tuple[Period, ...]
+
+
+def read_when(words: Sequence[str], now: datetime) -> tuple[int, When] | None:
     """The date phrase that these words begin with."""
+    behind = _read(words, now.date())
+    if not behind:
+        return None
+    text = " ".join(words[: behind[0]])
+    if now.time() == time() and re.search(r"\b(last|past|previous) \w* ?(day|week|fort)", text):
+        # Today has not begun, so it is none of "the last 3 days".
+        behind = (
+            behind[0],
+            [each for each in behind[1] if each.last != now.date() or each == behind[1][0]],
+        )
+    planned = re.sub(
+        rf"(?<!last )(?<!next )(?<!past )(?:this )?(?:coming )?{_WEEKDAY}(?! ,? ?(the )?(\d|{'|'.join(MONTHS)}))",
+        r"coming \g<weekday>",
+        text,
+    )
+    planned = re.sub(r"^(in|within) (?=\w+ (day|week|month))", r"\1 coming ", planned)
+    ahead = _read(planned.split(), now.date()) if planned != text else None
+    return behind[0], When(tuple(behind[1]), tuple((ahead or behind)[1]))
+
+
+def _read(words: Sequence[str], today: date) -> Found | None:
     text = " ".join(words) + " "
     try:
         found = (
@@ -68,6 +97,8 @@ def _length(match: re.Match[str]) -> relativedelta:
         if size % 24:
             raise ValueError("Only whole days are read.")
         return relativedelta(days=size // 24)
+    if match["unit"] == "fortnight":
+        return relativedelta(weeks=2 * size)
     return relativedelta(**{match["unit"] + "s": size})  # type: ignore[arg-type]
 
 
@@ -105,7 +136,9 @@ def _range(text: str, today: date) -> Rest:
 
 
 _BOUNDS: dict[str, Callable[[date, date], Readings]] = {
-    "on or after|from(?= .* onwards? )|starting": lambda first, _: [Period(first, None)],
+    "on or after|from(?= .* onwards? )|starting(?: from| on)?|beginning": lambda first, _: [
+        Period(first, None)
+    ],
     "on or before|up to and including|up to|through|by": lambda _, last: [Period(None, last)],
     "before|prior to|earlier than|older than": lambda first, _: [Period(None, first - DAY)],
     "after|later than|newer than": lambda _, last: [Period(last + DAY, None)],
@@ -122,6 +155,16 @@ def _bounded(text: str, today: date) -> Rest:
             ends = [(each.first, each.last) for each in found[1] if each.first and each.last]
             rest = re.sub(r"^onwards? ", "", found[0])
             return rest, [period for first, last in ends for period in bound(first, last)]
+    if match := re.match(
+        rf"(?P<lead>in|within|for) (?P<ahead>coming |over |more than )?{_SPAN} (?!ago)", text
+    ):
+        if not match["count"] or match["unit"] == "hour":
+            return None
+        edge = today + _length(match) * (1 if match["ahead"] == "coming " else -1)
+        readings = [Period(edge, today), Period(edge + DAY, today)]
+        if match["ahead"] == "coming ":
+            readings = [_one(edge) if match["lead"] == "in" else Period(today, edge)]
+        return text[match.end() :], readings[: 1 if match["ahead"] else 2]
     return _days(re.sub(r"^(on|in|during|within|over) ", "", text), today, led=text)
 
 
@@ -143,7 +186,10 @@ def _calendar_day(match: re.Match[str], today: date) -> Readings:
     month = MONTHS.get(match["month"]) or int(match["month"])
     years = [int(match["year"])] if match["year"] else [today.year + n for n in (0, -1, 1)]
     days = [date(year, month, int(match["day"])) for year in years]
-    return [_one(min(days, key=lambda day: abs(day - today)))]
+    day = min(days, key=lambda day: abs(day - today))
+    if match.groupdict().get("weekday") not in (None, WEEKDAYS[day.weekday()]):
+        raise ValueError("That date is not on that day of the week.")
+    return [_one(day)]
 
 
 def _month(match: re.Match[str], today: date) -> Readings:
@@ -162,6 +208,8 @@ def _weekday(match: re.Match[str], today: date) -> Readings:
         "this past ": [before],
         "this ": [this_week],
         "next ": [after, this_week + week],
+        "coming ": [today, after] if this_week == today else [after],
+        "this coming ": [after],
     }
     return [_one(day) for day in days.get(match["which"], [before, this_week])]
 
@@ -199,13 +247,15 @@ def _year(match: re.Match[str], _: date) -> Readings:
 
 _FORMS: list[tuple[str, Callable[[re.Match[str], date], Readings]]] = [
     (r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", _calendar_day),
-    (rf"{_MONTH} {_NTH}{_YEAR}", _calendar_day),
-    (rf"{_NTH} (?:of )?{_MONTH}{_YEAR}", _calendar_day),
+    (rf"(?:{_WEEKDAY} (?:, )?)?{_MONTH} {_NTH}{_YEAR}", _calendar_day),
+    (rf"(?:{_WEEKDAY} (?:, )?)?{_NTH} (?:of )?{_MONTH}{_YEAR}", _calendar_day),
     (rf"{_MONTH}{_YEAR}", _month),
-    (rf"(?P<which>last |this past |this |next )?{_WEEKDAY}", _weekday),
+    (rf"(?P<which>last |this past |this coming |coming |this |next )?{_WEEKDAY}", _weekday),
     (r"(?P<which>last|this|next) (?P<unit>week|month|quarter|year)", _calendar_unit),
-    (rf"(?:the )?(?P<which>last|past|next) {_SPAN}", _rolling),
+    (rf"(?:the )?(?P<which>last|past|previous|next) {_SPAN}", _rolling),
     (rf"(?=\w+ days? ){_SPAN} ago", lambda match, today: [_one(today - _length(match))]),
     (r"yesterday|today|tomorrow", _near),
+    (r"this(?= morning| afternoon)", lambda _, today: [_one(today)]),
+    (r"the day after tomorrow", lambda _, today: [_one(today + 2 * DAY)]),
     (r"(?:19|20)\d\d(?= )", _year),
 ]

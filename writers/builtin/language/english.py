@@ -13,6 +13,7 @@ class Aside(StrEnum):
     IN_TOTAL = "in total"
     QUALIFIER = "qualifier"
     APP = "app"
+    CHAT = "chat"
 
 
 def _words(text: str) -> dict[str, int]:
@@ -34,6 +35,8 @@ _AWAY = (
     "|asking|on the phone|overwhelmed|unavailable|travelling|traveling"
 )
 
+_OPEN = "(free|available|open|empty|possible)"
+_SLOT = "([time] slot|time|spot|gap|window|moment|opening)"
 _MUST = "(must|should|will|has to|have to|needs to|need to)"
 _IS = "(is|are|was|were)"
 _ACTED = (
@@ -60,6 +63,15 @@ ASIDES = {
         "|fyi|heads up|sorry|finally|exactly|different|distinct|unique|current|money|from us|only"
         "|just|make sure to|be sure to|remember to|instead|for now|support"
         "|(does|do) (that|it|this) (cover|include)|(that|it|this) covers|[are|were] involved"
+        "|(can|could|would|will) you (handle|take care of|sort [out]|arrange|help with|manage)"
+        " (that|this|it) [out]|(can|could) you help [me] [out]|would you mind|do me a (favor|favour) [and]"
+        "|is (that|it) possible [to]|if possible|i would (appreciate it|be grateful) if you (could|would)"
+        "|(i|we) (should|must|had better|would love [you] to|have got to)|need to|time to|(can|could) we"
+        "|much appreciated|appreciate it|many thanks|thanks [so|very] much|thank you (so|very) much"
+        "|accordingly|(scheduled|booked|planned|lined up)|very|entire|whole|any more|anymore|oh|btw"
+        "|permanently|for good|straightaway|real quick|by the way|quick (request|task|thing)|of the day"
+        "|(in|from|out of) my (inbox|mailbox|mail)|on the (project|task|kanban) board|on the board"
+        "|in (the|our) (project management|task) (tool|system|tracker|app)|brand|existing|quick|short"
         "|(make|makes) (it|that) up|you (counted|used|included)|behind (it|that)"
     ),
     Aside.DETERMINER: (
@@ -94,19 +106,21 @@ TERMINALS = {
     "OF": "of",
     "HAVE": "has|have|had|got",
     "PREP": "of|for|from|in|on|at|by|with|under|across|among|has|have|had|having|got|within"
-    "|(belong|belongs|belonging) to|include|includes|included|including|contain|contains|contained"
+    "|off [of]|(belong|belongs|belonging) to|include|includes|included|including|contain|contains|contained"
     "|containing|marked [as]|in the name of|on behalf of|against|out of|of all|from among",
     "TO": "[over|back|up|down|across] to|as|into|onto|=",
     "BY": "by|in terms of|ranked by|measured by",
-    "THEM": "it|them [all|both]|they|those|these|that [one]|this [one]|both",
+    "THEM": "it|him|her|them [all|both]|they|those|these|that [one]|this [one]|both",
     "THOSE": "that|this|those|these|the same",
-    "ONES": "one|ones|those|anything|everything|whatever",
-    "ANYONE": "whoever|anyone|everyone|someone|anybody|everybody|people|person",
+    "ONES": "one|ones|those|anything|everything [that]|whatever",
+    "ANYONE": "whoever|anyone|everyone|someone|anybody|everybody|people|person|whomever"
+    "|team member|colleague|salesperson|sales person",
     "HOW_MANY": "how many [of]|count [up|of]|[total] number of|total count of",
     "HOW_MUCH": "how much [of]|what",
     "WHICH": "which [of]|what",
     "WHO": "who|whom",
-    "WHEN_WAS": "when|[on] (what|which) (date|day)",
+    "HOW_LONG": "how long",
+    "WHEN_WAS": "what time|when|[on] (what|which) (date|day)",
     "WHETHER": "whether|(check|see|tell me|find out|confirm) (if|whether)",
     "THERE": "is there|are there|there (is|are)|do we have|we have",
     "SHOW": "list [out]|(show|give|tell|get|find|send) (me|us)|show|find [out]|get|name|look up"
@@ -123,25 +137,61 @@ TERMINALS = {
     "MENTIONING": "mention|mentions|mentioning|mentioned|say|says|saying|contain|contains"
     "|containing|include|includes|including|(refer|refers|referring) to|cite|cites|citing"
     "|(with|contain|contains|containing|mention|mentions|mentioning) the (word|words|phrase)",
-    "ABOUT": "about|regarding|concerning",
+    "ABOUT": "about|regarding|concerning|re|on the (subject|topic) of|(related|relating) to",
     "CITED": "(mentioned|cited|named|quoted|referenced|referred to|listed) (in|on|by)",
-    "CALLED": "called|named|titled|entitled",
+    "CALLED": "called|named|titled|entitled|by the name of|under the (name|title)",
+    "CALL_IT": "(call|name|title) it [as]|(it|which) should be (called|named|titled)",
     "SAYING": "saying|that (says|reads)|reading|with [the] (text|message|words|note|reason|comment)"
-    "|with|that",
+    "|with|that|[and|to] (say|write)|(it|which|that) should (say|read)|which (says|reads)"
+    "|([and] tell|telling) (him|her|them)|with the following [text|message]|(stating|writing)",
     "SET": "set|change|update|mark|make|move|put|switch|flip|turn|bump [up]|raise|lower|drop"
     "|escalate|upgrade|downgrade|increase|reduce|assign|reassign|re assign|give|hand [over|off]"
-    "|transfer|pass|route|shift|send|flag|correct|place",
+    "|transfer|pass|route|shift|send|flag|correct|place|edit|modify|delegate|reallocate|allocate"
+    "|advance|promote|drag|push|swap|(move|switch|transfer|pass) over",
     "SHOULD_BE": f"{_MUST} (go|move|be [moved|assigned|reassigned|set|marked|handed|transferred])",
+    "BECAME": "(is|are) now [in|at]|(has|have) [now|just] (moved|been moved|changed|progressed|advanced"
+    "|gone|become|been|reached)|[just] (moved|became|went)",
+    "CONFIRM": "(update|reflect|record|log) (that|this|it|(his|her|their|the) (record|status|entry))"
+    "|(make|apply) (that|this|the|those) (change|changes|update)|make (it|that) (happen|so)"
+    "|update [the|our] (crm|salesforce|board|system|records) [to (match|reflect (that|this|it))]"
+    "|do (that|this|it|so)|(make|do) the (switch|transfer|handover|reassignment)",
+    "SHIFT": "move|push|shift|bump|delay|postpone|defer|reschedule|bring|pull|slide|put|start|extend"
+    "|lengthen|prolong|shorten|cut|make|change|set|update|nudge|rebook",
+    "WAY": "back|out|off|later|earlier|sooner|forward|forwards|up|ahead|longer|shorter",
+    "FREE": f"(first|earliest|next|soonest) ({_OPEN} {_SLOT}|opening|gap|availability"
+    f"|[{_OPEN}] {_SLOT} [that|when] (i am (free|available)|i have [free|available|open]|available))"
+    "|(as soon as|when|whenever) i am [first|next] (free|available)|earliest (slot|time) [possible]",
+    "AHEAD": "future|upcoming|forthcoming|in [the] future|going forward|from (now|here) on|coming up",
+    "PAST": "past|in the past",
+    "NEEDS": "needs|need|wants|want|would like|(needs|need|wants|want|has|have|would like) to (see"
+    "|read|get|have)|should (see|read|get|receive)|([has] asked|(is|are) asking) [me] (for|to see)"
+    "|(needs|wants|would like) a copy of|[has] requested",
+    "MEETING": "(i|we) (need|want|would like|have|ought) to (catch up|meet|talk|speak|sync|chat"
+    "|check in|touch base) [up] [with|to]|i (should|[might|may] need to) (catch up|meet|talk|sync)"
+    " [up] [with|to]|i have not (met|spoken|talked|caught up|seen) [with|to]"
+    "|it has been (a while|ages|too long) since i [last] (met|spoke|talked|caught up|saw) [with|to]",
+    "A_WHILE": "(in|for) (a (while|long time|bit)|ages|some time)|lately|recently|soon",
+    "IS_NEW": "(we have [got]|there is|i have [got]|we [just] (got|signed|landed)) a new",
+    "NEW": "new",
+    "IT_IS": f"(it|they|he|she|this) (is|are|{_MUST} (be|go))|(that|which|who) (is|are|{_MUST} be)"
+    f"|{_MUST} (be|go)|make it|use",
+    "UNWANTED": f"{_MUST} be (deleted|removed|cancelled|canceled|trashed)|(can|should|must) go"
+    "|can be (deleted|removed|cancelled|canceled)|(is|are) no longer needed",
     "TELL_ME": "tell me|let me know|report back|reply with|confirm|give me",
-    "RENAME": "rename|retitle",
+    "RENAME": "rename|retitle|re name|relabel",
+    "BE_CALLED": f"{_MUST} be (called|named|titled|renamed [to|as])",
     "CLEAR": "clear|empty|remove|unset",
     "TAG": "tag|label",
-    "ADD": "add|apply|put",
+    "ADD": "add|apply|put|invite",
     "REMOVE": "remove|drop|delete|take off|strip",
-    "CREATE": "(create|add|open|file|raise|log|make|set up|start|register) [a new|new]",
-    "DELETE": "delete|remove|get rid of|trash|erase",
+    "CREATE": "(create|add|open|file|raise|log|make|set up|start|register|enter|put [in]|insert)"
+    " [a new|new]",
+    "DELETE": "delete|remove|get rid of|trash|erase|bin|purge|discard|wipe [out]|clear out|toss"
+    "|throw (away|out)",
+    "TAKE": "take|drop|clear|strike|get",
     "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get"
-    "|pull up|look up|go through",
+    "|pull up|look up|go through|locate|open|(i|we) (no longer|do not) (need|want) [to keep]"
+    "|i (can not|cannot|ca not|wo not be able to|can no longer) (make [it to]|attend)",
     "HALF": "half",
     "IF": "[but] [only] if|provided [that]|as long as|in case",
     "UNLESS": "unless|except (if|when|where)",
@@ -153,9 +203,11 @@ TERMINALS = {
     "ACCOUNTS": _ACCOUNTS,
     "CIRCUMSTANCE": f"(is|will be) ({_AWAY})|[has] (left|quit|resigned) [the company|the team]"
     "|called [in sick]|(wrote|phoned|emailed) [in|us]|complained|got in touch"
-    "|changed (his|her|their) mind|has ([some] (free time|capacity|room)|too much on)"
+    "|[just] (sent me|emailed me) [an email|a message|something] [[that] i (need|want) to (delete"
+    "|forward|get rid of|answer|reply to)]|changed (his|her|their) mind|has ([some] (free time|capacity|room)|too much on)"
     "|(wants|asked for|is asking for) (a refund|(his|her|their) money back)",
-    "TAKES_OVER": "(is taking|will take|takes|should take|will be taking) [over]"
+    "TAKES_OVER": "(is taking|will take|takes|should take|will be taking|is going to take) [over|on]"
+    "|(is inheriting|inherits|will inherit|is picking up|will pick up|will handle|will be handling)"
     "|should (get|have|own)",
     "ACTED": _ACTED,
     "ENDS": f"is|are|was|were|has|have|gets|get|becomes|become|(end|ends) up|(has|have) been|shows"
@@ -196,8 +248,12 @@ RANKS = {
     (
         "time",
         True,
-    ): "latest|newest|last|most recent [created|placed]|most recently [created|placed]",
+    ): "latest|newest|last|final|previous|most recent [created|placed]|most recently [created|placed]",
     ("time", False): "oldest|earliest|first",
+    ("next", False): "next|soonest|nearest|next (upcoming|scheduled)",
+    ("urgency", False): "most (urgent|pressing)",
+    ("length", True): "longest",
+    ("length", False): "shortest",
 }
 
 COMPARISONS = {
@@ -210,16 +266,42 @@ COMPARISONS = {
 }
 
 FINISHED = "done|completed|complete|finished|closed"
-OVERDUE = "overdue|past due|past (its|their) due date"
+OVERDUE = "overdue|past due|past (its|their|the) (due date|deadline)|late"
+UNSTARTED = (
+    "unstarted|[they|he|she] [have|has] (not [yet] [been] (started|begun)|yet to (start|begin))"
+    " [on|work on|working on]"
+)
 PROGRESS = {
-    "unstarted|[(they|he|she) (have|has)] not [been] started": ("backlog|to do|todo|new", False),
-    "unfinished|incomplete|outstanding|not [been] (done|finished)": (FINISHED, True),
-    "finished|done": (FINISHED, False),
+    UNSTARTED: ("backlog|to do|todo|new", False),
+    "(in|under|for|into) review|review": ("in review", False),
+    "ongoing|underway|progress": ("in progress", False),
+    "unfinished|incomplete|uncompleted|outstanding|[(they|he|she) (have|has)] not [yet] [been] (done|finished)": (
+        FINISHED,
+        True,
+    ),
+    "finished|done|complete": (FINISHED, False),
+}
+
+# Words that lead to a field, and other names for it, by a word of the field's own name.
+FIELD_LEADS = {
+    "interest": "interested [in]|with [an] interest in|interest in|want|wants|looking (for|at)|keen on",
+    "last contact": "[last] (contacted|(spoken|spoke|talked) (to|with)|in (touch|contact) [with])",
+    "follow up": "[due (for|a)|due for a|to|need|needs|needing|to be] (follow|followed) up [with]",
+    "owner": "responsible for|in charge of",
+}
+FIELD_NAMES = {
+    "status": "stage",
+    "list": "column|status|stage|lane",
+    "owner": "assignee",
+    "due": "deadline",
+    "interest": "interest|product",
+    "last contact": "last contact|last contacted date|date of last contact",
+    "follow up": "follow up [date]|follow up by date|next follow up [date]",
 }
 
 PRONOUNS = {"me": "i|me|myself", "we": "we|us", "him": "he|she|him|her|they|them"}
 PRONOUNS |= {"nobody": "nobody|no one"}
-POSSESSIVES = {"me": "my|mine", "him": "his|her|hers|their|theirs|its"}
+POSSESSIVES = {"me": "my|mine", "him": "its|hers|theirs|(his|her|their) [plate|desk]"}
 
 # What a notice may be said to hold, when it reports on the request's other work.
 REPORT = set(

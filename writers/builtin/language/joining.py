@@ -29,6 +29,10 @@ _NOMINAL = {
     "OTHERS",
     "NUMBER",
     "ONE",
+    "AHEAD",
+    "PAST",
+    "LENGTH",
+    "QUOTE",
 }
 
 
@@ -46,6 +50,7 @@ def assemble(scanned: list[Token], text: str) -> Sentence:
             paused = paused or token.words in PAUSES
         elif any(aside in token.senses for aside in Aside):
             asides.append(token)
+            paused = paused or Aside.CHAT in token.senses
         else:
             if determiner and determiner.words in _COUNTING and not _NOMINAL & token.senses.keys():
                 tokens.append(replace(determiner, senses={}))
@@ -84,7 +89,7 @@ def _join_owners(tokens: list[Token], text: str) -> list[Token]:
     for token in tokens:
         if "POSSESSIVE" in token.senses and joined:
             owner = joined[-1]
-            if "WHEN" in owner.senses:
+            if owner.senses.keys() & {"WHEN", "CLOCK"}:
                 continue
             is_record = {"NOUN", "FIELD"} & owner.senses.keys() or _sort_of(owner) == "code"
             if "VALUE" in owner.senses and (not is_record or "@" in owner.text):
@@ -96,16 +101,20 @@ def _join_owners(tokens: list[Token], text: str) -> list[Token]:
 
 def _sort_of(token: Token) -> str | None:
     """Values are listed with their own sort: codes with codes, and states with states."""
+    if token.senses.keys() & {"NOUN", "SET"} and not token.text[0].isupper():
+        return None
     if not token.values or any(isinstance(each, Pronoun) for each in token.values):
         return None
     if token.literal and (token.literal.code or token.literal.quoted):
         return "code" if token.literal.code else "quote"
+    if any("@" in str(getattr(each, "value", "")) for each in token.values):
+        return "name"
     declared = "VALUE" in token.senses and token.text.islower() and not token.unknown
     return "state" if declared and any(map(_is_state, token.values)) else "name"
 
 
 def _is_state(meaning: object) -> bool:
-    return isinstance(meaning, State) or str(getattr(meaning, "value", "")).islower()
+    return isinstance(meaning, State) or not getattr(meaning, "partial", True)
 
 
 def _join_lists(tokens: list[Token], text: str) -> list[Token]:
@@ -132,14 +141,19 @@ def _list_at(tokens: list[Token], at: int) -> tuple[list[Token], str, int]:
     at += 1
     while sort and at < len(tokens):
         word = {"and": "and", "or": "or", "nor": "or"}.get(tokens[at].words, "")
-        following = tokens[at + bool(word) :][:1]
+        led = (
+            word == "or"
+            and sort == "state"
+            and [t.words for t in tokens[at + 1 : at + 2]] == ["in"]
+        )
+        following = tokens[at + bool(word) + led :][:1]
         if not following or _sort_of(following[0]) != sort or not (word or tokens[at].after_pause):
             break
         owner_ends = "OWNER" in items[-1].senses and "OWNER" not in following[0].senses
         if (joiner and word != joiner) or owner_ends:
             break
         items.append(following[0])
-        joiner, at = word or joiner, at + 1 + bool(word)
+        joiner, at = word or joiner, at + 1 + bool(word) + led
         if word or sort == "code":
             found = (items[:], joiner or "and", at)
     return found

@@ -11,7 +11,7 @@ from world.rows import Rows
 from world.schema import Field, Table, Type
 from world.snapshot import Snapshot
 from world.values import Json, fold
-from world.vocabulary import Measure, Role, State, Verb, vocabulary
+from world.vocabulary import Alias, Deed, Making, Measure, Place, Role, State, Verb, vocabulary
 from writers.builtin.language import english
 from writers.builtin.language.english import Aside
 from writers.builtin.language.words import GAP, Phrase, phrase, phrases, plural
@@ -29,6 +29,8 @@ class Noun:
     plural: bool
     having: "Value | None" = None
     """"Agents" are the users with this role."""
+    usually: "Value | None" = None
+    """Where Lead is a status, "leads" have it, unless the request speaks of their status."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,7 @@ class Lexicon:
     def __init__(self, snapshot: Snapshot) -> None:
         tables = tuple(rows.table for rows in snapshot.tables.values())
         self._declared, self.split_verbs = _declarations(tables)
+        self.tables = {table.name: table for table in tables}
         self.values = [_values(rows) for rows in snapshot.tables.values()]
 
     def declared(self, words: Phrase) -> Senses:
@@ -74,6 +77,20 @@ class Lexicon:
 
     def in_data(self, words: Phrase) -> list[Value]:
         return _merged(words, self.values).get("VALUE", [])
+
+    def is_person(self, value: Value) -> bool:
+        table = self.tables[value.table]
+        named = value.field == table.label and (table.people or "email" in table.by_name)
+        return named or table.by_name[value.field].type is Type.EMAIL
+
+    def is_detail(self, value: Value) -> bool:
+        """Whether it is a person or a choice, which a new record could be given."""
+        return self.is_person(value) or bool(self.tables[value.table].by_name[value.field].choices)
+
+    def is_title(self, value: Value) -> bool:
+        """Whether it can stand for the noun, as in "the next Budget Review"."""
+        table = self.tables[value.table]
+        return value.field == table.label and not (self.is_person(value) or table.unique)
 
 
 def _merged(words: Phrase, sources: Iterable[Phrases]) -> Senses:
@@ -97,7 +114,7 @@ def _english() -> Phrases:
     for terminal, pronouns in (("VALUE", english.PRONOUNS), ("OWNER", english.POSSESSIVES)):
         for who, pattern in pronouns.items():
             known.add(phrases(pattern), terminal, Pronoun(who))
-    known.add([("'s",)], "POSSESSIVE")
+    known.add(phrases("'s [plate|desk|queue]"), "POSSESSIVE")
     return known
 
 
@@ -110,7 +127,13 @@ def _declarations(tables: tuple[Table, ...]) -> tuple[Phrases, Phrases]:
         _add_table(known, table, by_name)
     for app in dict.fromkeys(table.app for table in tables):
         name = " ".join(phrase(app))
-        known.add(phrases(f"(in|on|from) [the] {name} [app]"), Aside.APP, app)
+        places = [each.words for each in vocabulary(app) if isinstance(each, Place)]
+        where = (
+            "(in|on|from|to|into|onto|off [of]|out of) [the|my|our]"
+            if places
+            else "(in|on|from) [the]"
+        )
+        known.add(phrases(f"{where} ({'|'.join([name, *places])}) [app]"), Aside.APP, app)
         for entry in vocabulary(app):
             if isinstance(entry, State):
                 known.add(phrases(entry.words), "VALUE", entry)
@@ -122,28 +145,53 @@ def _declarations(tables: tuple[Table, ...]) -> tuple[Phrases, Phrases]:
             elif isinstance(entry, Verb):
                 known.add(phrases(entry.words), "TELL" if entry.announces else "VERB", entry)
                 known.add([phrase(entry.done)], "DONE", entry)
+            elif isinstance(entry, Making):
+                known.add(phrases(f"({entry.words}) [a new|new]"), "MAKE", entry)
+                known.add(phrases(entry.bare), "MAKE_ONE", entry)
+            elif isinstance(entry, Deed):
+                known.add(phrases(entry.words), "DEED", entry)
+            elif isinstance(entry, Alias):
+                _add_alias(known, entry, tables)
     return known, Phrases({words: senses for words, senses in known.items() if GAP in words})
+
+
+def _add_alias(known: Phrases, alias: Alias, tables: tuple[Table, ...]) -> None:
+    taken = {phrase(noun) for table in tables for noun in (table.noun, *table.words)}
+    nouns = [each for each in phrases(alias.words) if each not in taken]
+    known.add(nouns, "NOUN", Noun(alias.table.name, alias.plural))
+    known.add(map(_plural, nouns), "NOUN", Noun(alias.table.name, True))
 
 
 def _add_table(known: Phrases, table: Table, tables: dict[str, Table]) -> None:
     nouns = [phrase(noun) for noun in (table.noun, *table.words)]
     for app in ((), phrase(table.app)):
-        known.add((app + noun for noun in nouns), "NOUN", Noun(table.name, False))
-        many = [*map(_plural, nouns), phrase(table.plural)]
-        known.add((app + noun for noun in many), "NOUN", Noun(table.name, True))
+        for noun in nouns:
+            same = (
+                Value(table.name, f.name, c)
+                for f in table.fields
+                if f.picklist
+                for c in f.choices
+                if phrase(c) == noun
+            )
+            usual = next(same, None)
+            known.add([app + noun], "NOUN", Noun(table.name, False, usually=usual))
+            many = [_plural(noun), *[phrase(table.plural)] * (noun == nouns[0])]
+            known.add((app + each for each in many), "NOUN", Noun(table.name, True, usually=usual))
     for field in table.fields:
         names = _names(table, field, tables) if field.name != table.part_of else []
+        names = [name for name in names if name not in (("to",), ("from",))]
         names += [noun + name for noun in nouns for name in names]
         known.add(names, "FIELD", Attribute(table.name, field.name))
         known.add(map(_plural, names), "FIELD", Attribute(table.name, field.name, plural=True))
-        known.add(_leads(field), "ROLE", Attribute(table.name, field.name))
+        usual = [each for lead in _by_title(field, english.FIELD_LEADS) for each in phrases(lead)]
+        known.add(_leads(field) + usual, "ROLE", Attribute(table.name, field.name))
         if field.type is Type.BOOLEAN:
             known.add([phrase(field.name.removeprefix("is_"))], "VALUE", _true(table, field))
         _add_progress(known, table, field, field.choices)
         for choice in field.choices:
             value = Value(table.name, field.name, choice)
             known.add([phrase(choice)], "VALUE", value)
-            if table.people or field.name == "type":
+            if table.people or field.name in ("type", "kind"):
                 known.add([phrase(choice)], "NOUN", Noun(table.name, False, value))
                 known.add([_plural(phrase(choice))], "NOUN", Noun(table.name, True, value))
 
@@ -166,11 +214,19 @@ def _names(table: Table, field: Field, tables: dict[str, Table]) -> list[Phrase]
         names += ["number", "id"]
     if field.link in tables and field.title == tables[field.link].noun:
         names += tables[field.link].words
+    for others in _by_title(field, english.FIELD_NAMES):
+        names += [each for each in map(" ".join, phrases(others)) if each not in table.by_name]
     if field.many:
         names.append(field.title.removesuffix("s"))
     if field.type is Type.TIME and field.name == "created_at":
         names += ["creation date", "created date"]
     return [words for name in dict.fromkeys(names) if (words := phrase(name))]
+
+
+def _by_title(field: Field, patterns: dict[str, str]) -> list[str]:
+    """The usual words for a user's own column, which no app declares."""
+    own = field.learned or field.picklist
+    return [each for words, each in patterns.items() if own and f" {words} " in f" {field.title} "]
 
 
 def _leads(field: Field) -> list[Phrase]:
@@ -232,6 +288,8 @@ def _field_values(rows: Rows, field: Field) -> Iterator[tuple[Phrase, Value]]:
             yield from ((words[:size], part) for size in (1, 2) if _can_stand(words, size))
         else:
             yield _plural(words), whole
+            if is_label and words[2:] and words[-1] in (table.noun, *table.words):
+                yield words[:-1], whole
 
 
 def _can_stand(words: Phrase, size: int) -> bool:

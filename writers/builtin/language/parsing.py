@@ -14,6 +14,7 @@ from lark.lexer import Lexer
 from lark.parsers.earley_forest import TokenNode
 
 from writers.builtin.language import english
+from writers.builtin.language.pruning import is_plausible
 from writers.builtin.language.tokens import Span, Token
 
 MOST_PARSES = 600
@@ -127,18 +128,6 @@ def _rules() -> list[tuple[Any, set[str]]]:
 Parts = tuple[Node, ...]
 
 
-def _is_joined(parts: Parts) -> bool:
-    """Clauses are parted by a word or a comma. Only "except" and "otherwise" need neither."""
-    if parts[0].kind not in _STARTS or parts[-1].kind in (
-        "exception",
-        "otherwise",
-        "keeping",
-        "reason",
-    ):
-        return True
-    return parts[1].kind == "THEN" or parts[1].token.after_pause
-
-
 def _derivations(node: Any, done: dict[int, list[Parts]]) -> list[Parts]:
     """The ways to derive a node of the forest. Rules named with "_" dissolve into their parent."""
     if node is None:
@@ -154,8 +143,8 @@ def _derivations(node: Any, done: dict[int, list[Parts]]) -> list[Parts]:
                 rights = _derivations(family.right, done)
             pairs = product(_derivations(family.left, done), rights)
             found += (left + right for left, right in pairs)
-        if not node.is_intermediate and node.s.name in _STARTS:
-            found = [parts for parts in found if _is_joined(parts)]
+        if not node.is_intermediate:
+            found = [parts for parts in found if is_plausible(node.s.name, parts)]
         if len(found) > MOST_PARSES:
             raise TooManyParses
         if not node.is_intermediate and not node.s.name.startswith("_"):

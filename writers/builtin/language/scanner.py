@@ -2,21 +2,24 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import datetime
 from itertools import combinations, islice
 
 from world.snapshot import Snapshot
 from writers.builtin.language.amounts import read_amount, read_bound
-from writers.builtin.language.dates import read_date
+from writers.builtin.language.chat import set_chat_aside
+from writers.builtin.language.dates import When, read_when
 from writers.builtin.language.english import REPORT, TOLD, Aside
 from writers.builtin.language.joining import PAUSES, assemble
 from writers.builtin.language.lexicon import LONGEST, Lexicon, Pronoun, Senses, Value
+from writers.builtin.language.times import read_hours, read_length
+from writers.builtin.language.titles import title_size
 from writers.builtin.language.tokens import Literal, Sentence, Token
 from writers.builtin.language.words import GAP, Word, phrase, split
 
 MOST_CUTS = 16
 _ENDS = {".", "?", "!"}
-_WIDEST_GAP = 6
+_WIDEST_GAP = 8
 _REPORTED = {"NOUN", "FIELD", "DONE", "QUOTE", "SAYING"}
 _TOLD = {"VALUE", "NUMBER", "MEASURE", "QUALIFIER"}
 
@@ -25,10 +28,11 @@ class Scanner:
     def __init__(self, text: str, snapshot: Snapshot, start: int = 0) -> None:
         self.text = text
         self.lexicon = Lexicon(snapshot)
-        self.today = date.fromisoformat(snapshot.now[:10])
+        self.now = datetime.fromisoformat(snapshot.now)
         self.words = split(text, start)
         self.folded = [word.folded for word in self.words]
         self._second_halves: set[int] = set()
+        self._phrases: dict[int, list[tuple[int, Senses]]] = {}
         self._options: dict[int, list[tuple[int, Token]]] = {}
 
     def sentences(self) -> Iterator[Iterator[Sentence]]:
@@ -49,7 +53,7 @@ class Scanner:
 
     def _cuts(self, start: int, end: int) -> Iterator[Sentence]:
         likeliest = self._cut(start, end, {})
-        yield assemble(list(likeliest.values()), self.text)
+        yield self._assemble(likeliest)
         others = [(at, n) for at in likeliest for n in range(1, len(self._at(at)))]
         for count in (1, 2):
             for departures in combinations(others, count):
@@ -58,7 +62,16 @@ class Scanner:
                     t.unknown for t in likeliest.values()
                 )
                 if known and len(dict(departures)) == count:
-                    yield assemble(list(cut.values()), self.text)
+                    yield self._assemble(cut)
+
+    def _assemble(self, cut: dict[int, Token]) -> Sentence:
+        people = {
+            token
+            for token in cut.values()
+            if any(isinstance(v, Value) and self.lexicon.is_person(v) for v in token.values)
+            and "QUOTE" not in token.senses
+        }
+        return assemble(set_chat_aside(list(cut.values()), people), self.text)
 
     def _cut(self, at: int, end: int, departures: dict[int, int]) -> dict[int, Token]:
         cut = {}
@@ -70,7 +83,10 @@ class Scanner:
     def _at(self, at: int) -> list[tuple[int, Token]]:
         """The tokens that can start at a word, with how many words each takes."""
         if at not in self._options:
-            found = self._phrases_at(at)
+            found = self.phrases_at(at)
+            if size := 0 if self.words[at].quoted else title_size(self, at):
+                title = self.text[self.words[at].start : self.words[at + size - 1].end]
+                found = [(size, self._quotation(title))]
             self._options[at] = [(size, self._token(at, size, senses)) for size, senses in found]
         return self._options[at]
 
@@ -84,26 +100,51 @@ class Scanner:
             senses = senses | {terminal: [None] for terminal, fits in loose.items() if fits}
         return Token(self.text[start:end], " ".join(words), (start, end), senses)
 
-    def _phrases_at(self, at: int) -> list[tuple[int, Senses]]:
+    def phrases_at(self, at: int) -> list[tuple[int, Senses]]:
+        if at not in self._phrases:
+            self._phrases[at] = self._find_phrases(at)
+        return self._phrases[at]
+
+    def _quotation(self, text: str) -> Senses:
+        quote, words = Literal(text, quoted=True), phrase(text)
+        declared = self.lexicon.declared(words).get("VALUE", [])
+        known = [each for each in declared if not isinstance(each, Pronoun)]
+        values = self.lexicon.in_data(words)
+        return {"VALUE": [quote, *known, *values], "QUOTE": [quote]} | self._titles(values)
+
+    def _titles(self, values: list[Value]) -> Senses:
+        titles = [each for each in values if self.lexicon.is_title(each)]
+        return {"TITLE": titles} if titles else {}
+
+    def _when(self, at: int) -> tuple[int, When] | None:
+        """ "That day" is the last one that was named."""
+        ahead = self.folded[at : at + LONGEST]
+        if again := re.match(r"(on )?(that|the same|that same) day\b", " ".join(ahead)):
+            found = (self._when(each) for each in range(at - 1))
+            days = [each[1] for each in found if each]
+            one = [day for day in days if day.ahead[0].first == day.ahead[0].last]
+            return (len(again[0].split()), one[0]) if len({day.ahead for day in one}) == 1 else None
+        return read_when(ahead, self.now)
+
+    def _find_phrases(self, at: int) -> list[tuple[int, Senses]]:
         word = self.words[at]
         if word.quoted:
-            quote = Literal(word.text, quoted=True)
-            words = phrase(word.text)
-            declared = self.lexicon.declared(words).get("VALUE", [])
-            known = [each for each in declared if not isinstance(each, Pronoun)]
-            return [(1, {"VALUE": [quote, *known, *self.lexicon.in_data(words)], "QUOTE": [quote]})]
+            return [(1, self._quotation(word.text))]
         if at in self._second_halves or word.folded in PAUSES | _ENDS:
             return [(1, {Aside.FILLER: [None]})]
         ahead = self.folded[at : at + LONGEST]
         by_size = {size: self._senses(at, size) for size in range(len(ahead), 0, -1)}
         for terminal, found in (
-            ("WHEN", read_date(ahead, self.today)),
+            ("WHEN", self._when(at)),
+            ("CLOCK", read_hours(ahead)),
+            ("LENGTH", read_length(ahead)),
             ("BOUND", read_bound(ahead)),
             ("NUMBER", read_amount(ahead)),
         ):
             if found:
                 by_size[found[0]][terminal] = [found[1]]
-        if re.search(r"[\d@]|#\w", word.folded) and word.folded[0] not in "$€£":
+        timed = by_size[1].keys() & {"CLOCK", "LENGTH"}
+        if re.search(r"[\d@]|#\w", word.folded) and word.folded[0] not in "$€£" and not timed:
             by_size[1].setdefault("VALUE", []).append(Literal(word.text, code=True))
         if split_verb := self._split_verb(at):
             return [split_verb]
@@ -120,7 +161,7 @@ class Scanner:
             values = [value for value in values if _is_spelt(self.words[at], value)]
         if values:
             senses["VALUE"] = senses.get("VALUE", []) + values
-        return senses
+        return senses | self._titles(values)
 
     def _split_verb(self, at: int) -> tuple[int, Senses] | None:
         for words, senses in self.lexicon.split_verbs.items():
@@ -132,7 +173,9 @@ class Scanner:
                 if between & (_ENDS | {"me", "us", ","}):
                     break
                 after = self.folded[start + len(half) : start + len(half) + 1]
-                if self.folded[start : start + len(half)] == half and after != ["to"]:
+                goes_on = after == ["to"] and half == ["back"]
+                dated = half == ["on"] and after not in ([], ["to"], ["."], ["?"])
+                if self.folded[start : start + len(half)] == half and not (goes_on or dated):
                     self._second_halves.update(range(start, start + len(half)))
                     return 1, dict(senses)
         return None

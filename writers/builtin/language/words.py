@@ -15,6 +15,7 @@ _QUOTES = {'"': '"', "“": "”", "'": "'", "‘": "’", "«": "»", "`": "`"}
 _WORD = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)*               # an address
       | \#\w+(?:-\w+)*                             # a channel, or a number with its sign
+      | \d\d?:\d\d(?::00)?(?:[ap]m)?\b | (?<=[\d ])[ap]\.m\b\.?  # a time of day
       | [$€£]?\d+(?:,\d{3})*(?:\.\d+)?[%k]?(?![\w/]|-\w)
       | \+?(?=[\w/-]*\d)\w+(?:[/-]\w+)*            # a code or a date
       | [^\W_]+?(?=n['’]t\b) | n['’]t\b | (?<=[\w.])['’](?:s|ve|re|m|d|ll)\b | (?<=s)['’](?!\w)
@@ -23,7 +24,7 @@ _WORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SPELLINGS = {"n't": "not", "'ve": "have", "'re": "are", "'m": "am", "'d": "would", "'ll": "will"}
-_SPELLINGS |= {"&": "and", "'": POSSESSIVE}
+_SPELLINGS |= {"a.m.": "am", "p.m.": "pm", "a.m": "am", "p.m": "pm", "&": "and", "'": POSSESSIVE}
 _CONTRACTS = {"what", "who", "that", "it", "there", "he", "she", "where", "when", "how", "here"}
 
 
@@ -42,14 +43,15 @@ def split(text: str, position: int = 0) -> list[Word]:
     while match := _WORD.search(text, position):
         start, position = match.span()
         if close := _closing_mark(text, start):
-            words.append(Word(text[start + 1 : close], "", start, close + 1, quoted=True))
+            words.append(Word(text[start + 1 : close], '"', start, close + 1, quoted=True))
             position = close + 1
             continue
         folded = fold(match[0])
         folded = _SPELLINGS.get(folded, folded)
         if folded == POSSESSIVE and words and words[-1].folded in _CONTRACTS:
             folded = "is"
-        if folded:
+        doubled = folded in ("of", "the", "to", "any") and words and words[-1].folded == folded
+        if folded and not doubled:
             words.append(Word(match[0], folded, start, position))
     return words
 

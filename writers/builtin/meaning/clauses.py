@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from world.changes import Action
 from writers.builtin.language.parsing import Node
-from writers.builtin.meaning import commands, verbs
+from writers.builtin.meaning import commands, moving, remarks, verbs
 from writers.builtin.meaning.conditions import add_conditions, check_exception_to_ranking
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.creating import create
@@ -22,7 +22,6 @@ from writers.builtin.meaning.remarks import (
     keeping,
     mention,
 )
-from writers.builtin.meaning.settings import read_setting
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import (
     Ask,
@@ -45,6 +44,8 @@ _COMMANDS: dict[str, Callable[[Context, Node], Step]] = {
     "tagging": commands.tagging,
     "create": create,
     "delete": commands.delete,
+    "shift": moving.shift,
+    "retime": moving.retime,
     "act": verbs.act,
     "notice": verbs.notice,
 }
@@ -87,11 +88,15 @@ def _command(context: Context, node: Node) -> None:
     if node.kind == "update" and context.plan.steps and context.offered and len(node.parts) == 2:
         raise Misread()
     last = context.plan.steps[-1:]
-    if node.kind == "update" and last and not last[0].on and _is_about_it(node):
-        return _complete(context, node, last[0])
+    if context.making and (node.find("THEM") or (node.kind == "update" and _is_about_it(node))):
+        return _further(context, node)
+    if context.branch is None and context.condition is False:
+        raise Misread(f"It cannot tell whether “{context.said(node.span)}” is under the “if”.")
     reader = copy(context) if context.branch is False else context
     step = replace(_COMMANDS[node.kind](reader, node), span=node.span)
     context.cost, context.heeded, context.changing = reader.cost, reader.heeded, ()
+    context.making, context.made_in = node if node.kind == "create" else None, context.branch
+    context.lacking = reader.lacking
     if context.branch is False:
         context.skipped = replace(context.skipped, steps=(*context.skipped.steps, step))
         return None
@@ -99,7 +104,7 @@ def _command(context: Context, node: Node) -> None:
         context.plan = swapped(
             context.plan, last[0], replace(last[0], values=last[0].values + step.values)
         )
-    elif step != context.offered:
+    elif step != context.offered and (step,) != last:
         context.add_step(step)
     # "Find these and close them" asks for no list.
     asks = tuple(
@@ -107,7 +112,7 @@ def _command(context: Context, node: Node) -> None:
     )
     context.plan = replace(context.plan, asks=asks)
     context.offered = step if node.find("TAKES_OVER") else None
-    if not step.announces:
+    if not step.announces and (step.on or not context.focus):
         context.focus = step.on
     return None
 
@@ -134,13 +139,26 @@ def _is_about_it(node: Node) -> bool:
     return bool(phrase and len(phrase.parts) == 1 and phrase.find("THEM"))
 
 
-def _complete(context: Context, node: Node, new: Step) -> None:
-    """ "Create a ticket and assign it to Noel" makes one record, with that assignee."""
-    table = context.table(new.table)
-    more = [each for part in node.all("setting") for each in read_setting(context, table, part, [])]
-    if dict(more).keys() & dict(new.values).keys():
+def _further(context: Context, node: Node) -> None:
+    """ "Create a task. Assign it to Noel, and call it Audit" makes one record."""
+    making, skipped = context.making, context.made_in is False
+    if (
+        not making
+        or node.find("SET")
+        and node.kind == "further"
+        and not node.parts[1].find("FIELD")
+    ):
         raise Misread()
-    context.plan = swapped(context.plan, new, replace(new, values=(*new.values, *more)))
+    more = [Node("feature", each.parts) for each in node.all("feature", "setting")]
+    if node.kind == "further" and more and len(more[0].parts) == 1 and not node.find("IT_IS"):
+        raise Misread()
+    more += [Node("feature", (each,)) for each in node.all("NOUN")]
+    context.making = replace(making, parts=(*making.parts, *more))
+    plan = context.skipped if skipped else context.plan
+    step = replace(create(context, context.making), span=making.span)
+    plan = replace(plan, steps=(*plan.steps[:-1], step))
+    context.skipped, context.plan = (plan, context.plan) if skipped else (context.skipped, plan)
+    context.cost += 1
 
 
 def _exception(context: Context, node: Node) -> None:
@@ -240,6 +258,10 @@ _OTHERS: dict[str, Callable[[Context, Node], None]] = {
     "exception": _exception,
     "conditional": _conditional,
     "otherwise": _otherwise,
+    "further": _further,
+    "needing": remarks.needing,
+    "meeting": remarks.meeting,
+    "news": remarks.news,
     "confirm": confirm,
     "reply": _reply,
     "keeping": keeping,

@@ -7,13 +7,16 @@ from world.changes import Action
 from world.schema import Field, Type
 from world.tool import Verb
 from world.values import listed
-from world.vocabulary import Scale
+from world.vocabulary import Personal, Scale
+from writers.builtin.language.english import Aside
 from writers.builtin.language.lexicon import Value
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.group import UNIVERSAL, Group, Mood, records
 from writers.builtin.meaning.links import attributes
+from writers.builtin.meaning.names import person_field
 from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.people import addressed
 from writers.builtin.meaning.settings import (
     Assignment,
     assignment,
@@ -50,6 +53,12 @@ def target(context: Context, group: Group) -> Selection:
         and not group.node.tokens[-1].listed
     ):
         found = replace(found, size=found.size or 1)
+    if (
+        group.determiner in ("a", "an")
+        and context.entries(Personal, table.name)
+        and not group.plural
+    ):
+        raise Misread(f"It cannot tell which {table.noun} is meant.")
     if group.plural and group.determiner in ("some", "several", "a") and not group.source:
         raise Unanswerable(f"“{context.said(group.node.span)}” does not say which {table.plural}.")
     whole = group.plural and not (found.filters or found.rank)
@@ -64,15 +73,21 @@ def updating(context: Context, on: Selection, values: Sequence[Assignment], done
     if len(set(names)) < len(names):
         raise Misread(f"It gives the {table.by_name[names[-1]].title} two values.")
     if not tool_for(context.snapshot, Verb.UPDATE, on.table, ["id", *names]):
+        if context.entries(Personal, on.table) and table.by_name[names[0]].type is Type.EMAIL:
+            raise Misread()
         titles = listed(table.by_name[name].title for name in names)
         raise Unanswerable(f"No tool lets an agent change the {titles} of {table.plural}.")
+    if not done and any(
+        table.by_name[name].many and table.by_name[name].type is Type.EMAIL for name in names
+    ):
+        raise Misread("It cannot tell whether they are added, or replace the others. Say “add”.")
     moved = any(table.by_name[name].type in (Type.LINK, Type.EMAIL) for name in names)
     return Step(
         Action.UPDATE, on.table, on, tuple(values), done or ("moved" if moved else "changed")
     )
 
 
-def _wanted_fields(context: Context, group: Group) -> list[Field]:
+def wanted_fields(context: Context, group: Group) -> list[Field]:
     if len(group.wanted) > 1:
         raise Misread()
     named = [each for token in group.wanted for each in token.senses.get("FIELD", [])]
@@ -91,21 +106,27 @@ def _expect_handover(context: Context, values: list[Node]) -> None:
 
 
 def update(context: Context, node: Node) -> Step:
+    if early := node.find("VALUE"):  # "Mark as lost every lead that ..."
+        node = Node(
+            node.kind, (node.parts[0], node.parts[-1], Node("setting", (node.parts[1], early)))
+        )
     settings, verb = node.all("setting"), node.find("SET")
     earlier = context.plan.steps[-1:]
-    bare = (verb and verb.token.words.partition(" ")[0] in _WITHOUT_TO) or node.find("SHOULD_BE")
+    bare = (verb and verb.token.words.partition(" ")[0] in _WITHOUT_TO) or node.find(
+        "SHOULD_BE", "BECAME"
+    )
     prep = settings[0].find("PREP")
     if not settings[0].find("TO") and not (
-        bare and (not prep or prep.token.words in ("in", "at", "on"))
+        bare and (not prep or prep.token.words in ("in", "at", "on", "under"))
     ):
         raise Misread()
     if any(
-        each.token.words not in ("in", "at", "on", "with")
+        each.token.words not in ("in", "at", "on", "with", "under")
         for s in settings
         for each in s.all("PREP")
     ):
         raise Misread()
-    verb = verb or node.find("SHOULD_BE")
+    verb = verb or node.find("SHOULD_BE", "BECAME")
     if not verb and not (earlier and earlier[0].action is Action.UPDATE and settings[0].find("TO")):
         raise Misread()
     if settings[0].find("AND") or any(not each.find("AND", "TO", "PREP") for each in settings[1:]):
@@ -117,7 +138,7 @@ def update(context: Context, node: Node) -> Step:
     _expect_handover(context, [part for each in settings for part in each.all("VALUE")])
 
     def use(branch: Context, group: Group) -> Step:
-        table, fields = branch.table(group.table), _wanted_fields(branch, group)
+        table, fields = branch.table(group.table), wanted_fields(branch, group)
         on, everyone = target(branch, group), branch.people
         branch.people = earlier_people or everyone  # "to him" is not to the records' own owner
         values = [each for part in settings for each in read_setting(branch, table, part, fields)]
@@ -152,9 +173,11 @@ def handover(context: Context, node: Node) -> Step:
     _expect_handover(context, [taker])
 
     def use(branch: Context, group: Group) -> Step:
-        table, fields = branch.table(group.table), _wanted_fields(branch, group)
+        table, fields = branch.table(group.table), wanted_fields(branch, group)
         on = target(branch, group)
         name, setting = assignment(branch, table, taker.token, fields)
+        if table.by_name[name].many or branch.entries(Personal, table.name):
+            raise Misread()
         if table.by_name[name].type not in (Type.LINK, Type.EMAIL) and not node.find("TO"):
             raise Misread()
         return updating(branch, on, [(name, setting)])
@@ -165,6 +188,8 @@ def handover(context: Context, node: Node) -> Step:
 def rename(context: Context, node: Node) -> Step:
     def use(branch: Context, group: Group) -> Step:
         table, on = branch.table(group.table), records(branch, group)
+        if not node.find("TO", "BE_CALLED") and "QUOTE" not in node.one("VALUE").token.senses:
+            raise Misread()
         new = assignment(branch, table, node.one("VALUE").token, [table.by_name[table.label]])
         return updating(branch, on, [new], "renamed")
 
@@ -173,7 +198,7 @@ def rename(context: Context, node: Node) -> Step:
 
 def clear(context: Context, node: Node) -> Step:
     def use(branch: Context, group: Group) -> Step:
-        fields = _wanted_fields(branch, group)
+        fields = wanted_fields(branch, group)
         if len(fields) != 1:
             raise Misread()
         empty = Members((), added=False) if fields[0].many else Plain(None)
@@ -186,6 +211,8 @@ def tagging(context: Context, node: Node) -> Step:
     token, named = node.one("VALUE").token, node.find("FIELD")
     tags = tuple(each.literal.text if each.literal else each.text for each in token.items)
 
+    if not named and not node.find("TAG"):
+        return _inviting(context, node)
     loose = [each for each in token.items if each.unknown]
     if loose and (" " in loose[0].text or not node.find("TO", "PREP", "FIELD")):
         raise Misread(f"If “{loose[0].text}” is a tag, put it in quotes.")
@@ -194,6 +221,7 @@ def tagging(context: Context, node: Node) -> Step:
         table = branch.table(group.table)
         fields = own_fields(table, attributes(named.meanings)) if named else list(table.fields)
         lists = [field.name for field in fields if field.many]
+        lists = [name for name in lists if name in ("tags", "labels")] or lists
         if len(lists) != 1 or group.wanted or token.joiner == "or":
             raise Misread(f"{table.plural.capitalize()} have no tags.")
         added = not node.find("REMOVE")
@@ -203,10 +231,34 @@ def tagging(context: Context, node: Node) -> Step:
     return on_object(context, node, use)
 
 
+def _inviting(context: Context, node: Node) -> Step:
+    """ "Add Kofi to my next meeting"."""
+    added = not node.find("REMOVE")
+    if node.one("TO", "PREP").token.words not in (("to", "into") if added else ("from", "off")):
+        raise Misread()
+
+    def use(branch: Context, group: Group) -> Step:
+        field = person_field(branch, branch.table(group.table))
+        if not field or not field.many or group.wanted:
+            raise Misread()
+        people = addressed(branch, node.one("VALUE"), group.table)
+        assert isinstance(people, Plain)
+        return updating(
+            branch, target(branch, group), [(field.name, Members(people.value, added))], "changed"
+        )
+
+    return on_object(context, node, use)
+
+
 def delete(context: Context, node: Node) -> Step:
     def use(branch: Context, group: Group) -> Step:
         takes_off = node.token.words == "remove" and any(t.words == "from" for t in node.tokens)
-        if group.wanted or takes_off:
+        takes_off &= not branch.entries(Personal, group.table)
+        placed = any(
+            Aside.APP in t.senses and t.words.startswith(("off", "from", "out"))
+            for t in branch.asides
+        )
+        if group.wanted or takes_off or (node.find("TAKE") and not placed):
             raise Misread("It cannot tell what is to be deleted.")
         on = target(branch, group)
         if not tool_for(branch.snapshot, Verb.DELETE, on.table, ["id"]):

@@ -91,6 +91,8 @@ def _add(context: Context, group: Group, node: Node, run: _Run, join: str) -> No
         if negated or run.excepting or (join == "OR" and predicate.kind != "same"):
             raise Misread()
         return
+    # In "the subject of the last email from Lena", it is the email that is from her.
+    context.cost += bool(group.wanted and group.source and group.source.rank)
     if run.excepting:
         run.into.append(negation(found))
         return

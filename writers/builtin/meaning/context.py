@@ -11,6 +11,7 @@ from world.schema import Table
 from world.snapshot import Snapshot
 from world.vocabulary import vocabulary
 from writers.builtin.language.english import Aside
+from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Span, Token
 from writers.builtin.plan import Ask, Plan, Selection, Step
 from writers.writer import Unanswerable
@@ -57,6 +58,16 @@ class Context:
     all_accounts: bool = False
     people: tuple[tuple[Token, frozenset[object]], ...] = ()
     """Whom "he" or "their" may refer to, each with the names that the words can stand for."""
+    topics: tuple[Token, ...] = ()
+    """The people whom the request was opened with: "Kofi is off sick"."""
+    addressee: Node | None = None
+    """Who wants the records in focus, or is to be met."""
+    source: Selection | None = None
+    """The records from which people were last drawn."""
+    making: Node | None = None
+    """The words so far about the new record that the last step makes."""
+    news: Step | None = None
+    """What was said to have happened, which "update that" then asks for."""
     focus: Selection | None = None
     """What "it" or "those" refers to."""
     changing: tuple[str, ...] = ()
@@ -67,6 +78,10 @@ class Context:
     """Whether the last "if" held."""
     branch: bool | None = None
     """Whether the commands being read are to be done, when they stand under an "if"."""
+    made_in: bool | None = None
+    """The branch in which the last new record was asked for."""
+    lacking: tuple[tuple[Step, str], ...] = ()
+    """New records that cannot be made unless more is said, and why."""
     skipped: Plan = field(default_factory=Plan)
     """The commands of the branch that was not taken."""
     narrowing: tuple[Span, ...] = ()
@@ -106,6 +121,12 @@ class Context:
         nearest = min(found, key=lambda token: abs(token.span[0] - near[1]), default=None)
         self.heeded |= {nearest} if nearest else set()
         return nearest
+
+    def heed_app(self, app: str) -> None:
+        for token in self.asides:
+            if app in token.senses.get(Aside.APP, ()):
+                self.cost -= token not in self.heeded
+                self.heeded |= {token}
 
     def add_step(self, step: Step) -> None:
         self.plan = replace(self.plan, steps=(*self.plan.steps, step))

@@ -1,78 +1,125 @@
-"""Reads a request for a new record as the values of its fields."""
+"""Reads a request for a new record as the values of its fields. Later clauses may add more."""
 
-from collections.abc import Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+from functools import partial
 
 from world.changes import Action
-from world.schema import Field, Table, Type
+from world.schema import Type
 from world.tool import Verb
-from world.values import listed
+from world.values import listed, stamp
+from world.vocabulary import Making, Place, Schedule, vocabulary
+from writers.builtin.language.english import Aside
+from writers.builtin.language.lexicon import Noun
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread, Option
-from writers.builtin.meaning.settings import (
-    Assignment,
-    holder_fields,
-    read_setting,
-)
+from writers.builtin.meaning.features import read_feature
+from writers.builtin.meaning.moving import first_free, one_day
+from writers.builtin.meaning.people import addressed
+from writers.builtin.meaning.settings import Assignment
+from writers.builtin.meaning.timing import schedule_of
 from writers.builtin.plan import Plain, Step, Text
 from writers.builtin.toolbox import tool_for
 from writers.writer import Unanswerable
 
+_TIMES = ("WHEN", "CLOCK", "LENGTH", "FREE")
+
 
 def create(context: Context, node: Node) -> Step:
-    def way(table: Table) -> Callable[[Context], Option[Step]]:
-        return lambda branch: Option(_creating(branch, table, node))
-
-    nouns = [each for each in node.one("NOUN").meanings if not each.plural]
-    return context.best((node.span, "new"), [way(context.table(each.table)) for each in nouns])
+    ways = [partial(_creating, node, noun) for noun in _nouns(context, node)]
+    return context.best((node.span, "new"), ways)
 
 
-def _creating(context: Context, table: Table, node: Node) -> Step:
-    values: list[Assignment] = []
-    noun = next(each for each in node.one("NOUN").meanings if each.table == table.name)
-    if noun.having:
-        values.append((noun.having.field, Plain(noun.having.value)))
-    for part in node.all("quality", "feature"):
-        if part.find("NOT"):
-            raise Misread()
-        values += read_setting(context, table, part, _featured(context, table, part))
-    values = [
-        (
-            name,
-            Text((each.value,))
-            if table.by_name[name].type is Type.PROSE and isinstance(each, Plain)
-            else each,
-        )
-        for name, each in values
-    ]
+def _nouns(context: Context, node: Node) -> list[Noun]:
+    """What is made: as a noun says, or else the verb, or else the place that it is put."""
+    said = [each for part in (node, *node.all("feature")) for each in part.all("NOUN")]
+    verbs = [each.table.name for part in node.all("MAKE", "MAKE_ONE") for each in part.meanings]
+    found = [each for part in said[:1] for each in part.meanings if not each.plural]
+    if said:
+        agree = [n for n in found if all(any(m.table == n.table for m in s.meanings) for s in said)]
+        return [each for each in agree if each.table in verbs or not verbs]
+    apps = [app for token in context.asides for app in token.senses.get(Aside.APP, [])]
+    places = [e.table.name for app in apps for e in vocabulary(app) if isinstance(e, Place)]
+    return [Noun(table, False) for table in dict.fromkeys(verbs or places)]
+
+
+def _creating(node: Node, noun: Noun, context: Context) -> Option[Step]:
+    table, schedule = context.table(noun.table), schedule_of(context, noun.table)
+    making = next(iter(context.entries(Making, table.name)), None)
+    values: list[Assignment] = [(each.field, Plain(each.value)) for each in [noun.having] if each]
+    times: dict[str, Node] = {}
+    for part in node.all("addressee", "quality", "feature", "LENGTH", "VALUE", "THEM"):
+        time = part if part.kind == "LENGTH" else part.find(*_TIMES)
+        if schedule and time:
+            if time.kind in times or part.find("FIELD") or part.token.words in ("by", "until"):
+                raise Misread()
+            times[time.kind] = time
+        elif part.kind == "addressee":
+            if not making or (schedule and part.token.literal):
+                raise Misread()
+            values.append((making.people, addressed(context, part.parts[0], table.name)))
+        else:
+            values += read_feature(context, table, part)
     names = [name for name, _ in values]
+    if making and making.people not in names and context.addressee:
+        values.append((making.people, addressed(context, context.addressee, table.name)))
+    if noun.usually and noun.usually.field not in names:
+        values.append((noun.usually.field, Plain(noun.usually.value)))
     if len(set(names)) < len(names) or table.part_of:
         raise Misread()
-    if not values or not tool_for(context.snapshot, Verb.CREATE, table.name, names):
-        required = [f.title for f in table.fields if f.required and f.name not in names]
-        if not required:
-            raise Unanswerable(f"No tool lets an agent create such a {table.noun}.")
-        raise Misread(f"A new {table.noun} needs a {listed(required)}. Give it in quotes.")
-    return Step(Action.CREATE, table.name, None, tuple(values), "created")
+    values += _times(context, schedule, times) if schedule else []
+    values = [
+        (n, Text((v.value,)) if table.by_name[n].type is Type.PROSE and isinstance(v, Plain) else v)
+        for n, v in values
+    ]
+    values.sort(key=lambda each: list(table.by_name).index(each[0]))
+    apart = making.people if making and making.apart else ""
+    step = Step(Action.CREATE, table.name, None, tuple(values), "created", apart=apart)
+    context.heed_app(table.app)
+    if why := _lack(context, step, making, schedule):
+        context.lacking += ((step, why),)
+        context.cost += 2
+    return Option(step)
 
 
-def _featured(context: Context, table: Table, part: Node) -> list[Field]:
-    """The field that a word such as "called", "saying" or "for" leads to in a new record."""
-    token = part.one("VALUE", "NUMBER", "WHEN").token
-    if part.find("FIELD", "ROLE"):
+def _lack(context: Context, step: Step, making: Making | None, schedule: Schedule | None) -> str:
+    table, names = context.table(step.table), dict(step.values).keys()
+    if schedule and schedule.start not in names:
+        return f"A new {table.noun} needs a day, a time and a length."
+    if making and making.people not in names and context.people:
+        return (
+            f"It cannot tell whether the {table.noun} is for {context.people[0][0].text}. Say who."
+        )
+    if making and not schedule and (making.people not in names or len(names) < 2):
+        return f"A new {table.noun} needs someone to get it, and its exact words in quotes."
+    if making and not schedule and not any(isinstance(each, Text) for _, each in step.values):
+        return f"It cannot tell what the {table.noun} should say. Give its exact words in quotes."
+    required = [f.title for f in table.fields if f.required and f.name not in names]
+    if names and tool_for(context.snapshot, Verb.CREATE, table.name, names):
+        return f"A new {table.noun} needs a {table.label}." * (table.label in required)
+    if not required and names:
+        raise Unanswerable(f"No tool lets an agent create such a {table.noun}.")
+    return f"A new {table.noun} needs a {listed(required) or table.label}. Give it in quotes."
+
+
+def _times(context: Context, schedule: Schedule, times: dict[str, Node]) -> list[Assignment]:
+    """Its start and its end, once enough has been said to tell them."""
+    length = times["LENGTH"].meanings[0] if "LENGTH" in times else None
+    if length and length.operator != "==":
+        raise Misread()
+    if "FREE" in times and length:
+        slot = first_free(context, schedule.table.name, times, length.minutes)
+        return [(schedule.start, slot), (schedule.end, replace(slot, ends=True))]
+    if "FREE" in times or not {"WHEN", "CLOCK"} <= times.keys():
         return []
-    written = token.literal and (token.literal.quoted or not token.literal.code)
-    bare = len(part.parts) == 1 and part.kind == "feature"
-    if part.find("CALLED") or (part.find("ABOUT") and token.literal and token.literal.quoted):
-        return [table.by_name[table.label]]
-    if bare and (written or (table.people and not token.literal) or token.text.startswith("#")):
-        return [table.by_name[table.label]]
-    if part.find("SAYING") and token.literal and token.literal.quoted:
-        return [field for field in table.fields if field.type is Type.PROSE][:1]
-    if part.find("ABOUT", "SAYING"):
-        raise Misread(f"Put the exact words of the new {table.noun} in quotes.")
-    if "@" in token.text and table.unique:
-        return [table.by_name[table.unique]]
-    if part.token.words in ("for", "from", "on behalf of"):
-        holders = holder_fields(context, table.name)
-        return [field for field in table.fields if field.link and field.name not in holders]
-    return []
+    day, hours = one_day(context, times["WHEN"]), times["CLOCK"].meanings[0]
+    ends = [datetime.fromisoformat(f"{day}T{hour}") for _, hour in hours.limits]
+    begins = hours.exact or (
+        hours.limits[0][0] == ">=" and times["CLOCK"].token.words[:4] == "from"
+    )
+    if length and len(ends) == 1 and begins:
+        ends.append(ends[0] + timedelta(minutes=length.minutes))
+    if len(ends) < 2 or (length and ends[1] - ends[0] != timedelta(minutes=length.minutes)):
+        return []
+    context.note(times["CLOCK"].token.text, f"From {ends[0]:%H:%M} to {ends[1]:%H:%M} (UTC)")
+    return [(schedule.start, Plain(stamp(ends[0]))), (schedule.end, Plain(stamp(ends[1])))]

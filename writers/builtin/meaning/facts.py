@@ -8,6 +8,7 @@ from writers.builtin.meaning.asks import (
     Asks,
 )
 from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.deeds import read_deed, read_owning
 from writers.builtin.meaning.group import Group, records
 from writers.builtin.meaning.nouns import read_group
 from writers.builtin.plan import (
@@ -22,6 +23,9 @@ from writers.builtin.plan import (
 
 def read_fact(context: Context, node: Node) -> Asks:
     """A yes-or-no question, or what follows "if"."""
+    if said := node.find("deed", "owning"):
+        context.cost += 5
+        return (read_deed(context, said) if said.kind == "deed" else read_owning(context, said),)
     phrase = node.one("group", "named")
     there = bool(node.find("THERE"))
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from world.schema import Type
-from writers.builtin.language.lexicon import Attribute
+from writers.builtin.language.lexicon import Attribute, Value
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread
@@ -31,6 +31,7 @@ class Group:
     aggregate: Token | None = None
     role: Attribute | None = None
     """The link that names it, as "requester" does a user."""
+    usually: Value | None = None
     definite: bool = False
     is_name: bool = False
     asked: bool = False

@@ -9,6 +9,7 @@ from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.group import Group, Mood
+from writers.builtin.meaning.names import person_field
 from writers.builtin.meaning.quantities import tables_of
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import Is
@@ -27,6 +28,13 @@ def heads_of(context: Context, node: Node, mood: Mood) -> Iterator[Callable[[Con
                 yield partial(_of_attributes, node, table, wanted)
         for each in token.senses.get("FIELD", []) if "NOUN" not in token.senses else []:
             yield from _as_role(context, node, each) if len(wanted) == 1 else ()
+    elif head.kind == "TITLE":
+        for table in dict.fromkeys(each.table for each in head.meanings):
+            yield partial(_of_title, node, token, table)
+    elif token.words.startswith(("everything", "anything")) and not (mood.like or context.focus):
+        for name, rows in tables.items():
+            if rows.count and not rows.table.people and person_field(context, rows.table):
+                yield partial(_of_everything, node, name)
     elif head.kind == "VALUE":
         yield from (
             partial(_of_name, node, token, name) for name in tables if _may_name(token, name)
@@ -50,6 +58,17 @@ def _nouns(context: Context, node: Node, head: Node) -> Iterator[Callable[[Conte
             yield partial(_of_noun, node, head, Noun(each.table, each.plural))
 
 
+def _of_title(node: Node, token: Token, table: str, context: Context) -> Group:
+    title = next(each for each in token.senses["TITLE"] if each.table == table)
+    plural = token.words.endswith("s") and not str(title.value).endswith("s")
+    context.cost += 1
+    return Group(table, node, plural, [Is(title.field, (title.value,))])
+
+
+def _of_everything(node: Node, table: str, context: Context) -> Group:
+    return Group(table, node)
+
+
 def _of_anyone(node: Node, table: str, _: Context) -> Group:
     return Group(table, node, plural=node.token.words in ("people", "everyone", "everybody"))
 
@@ -61,7 +80,7 @@ def _may_name(token: Token, table: str) -> bool:
 
 
 def _of_noun(node: Node, head: Node, noun: Noun, context: Context) -> Group:
-    group = Group(noun.table, node, noun.plural)
+    group = Group(noun.table, node, noun.plural, usually=noun.usually)
     if noun.having:
         group.filters.append(Is(noun.having.field, (noun.having.value,)))
         context.cost += 1
@@ -106,12 +125,13 @@ def _name(context: Context, group: Group, token: Token, exact: bool = False) -> 
 
 def _of_pronoun(node: Node, head: Node, mood: Mood, context: Context) -> Group:
     words = head.token.words
-    plural = words not in ("it", "one", "that", "this", "that one", "this one")
+    plural = words not in ("it", "one", "that", "this", "that one", "this one", "him", "her")
     if head.kind != "THEM" and mood.like:
         if len(node.tokens) == 1 and head.kind == "ONES":
             raise Misread()
         return Group(mood.like, node, plural, definite=not plural)
     focus = context.focus
-    if not focus or head.kind == "OWNER":
+    person = focus and focus.single and "email" in context.table(focus.table).by_name
+    if not focus or head.kind == "OWNER" or (words in ("him", "her") and not person):
         raise Misread(f"It cannot tell what “{head.token.text}” refers to. Name the records.")
     return Group(focus.table, node, plural, source=focus, definite=not plural, is_name=focus.single)

@@ -21,6 +21,7 @@ from writers.builtin.meaning.quantities import (
     size_field,
     type_of,
 )
+from writers.builtin.meaning.timing import rank_in_time, timed
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import Compare, Filter, Linked, Not, Rank, Selection
 
@@ -60,6 +61,8 @@ def _add(context: Context, group: Group, part: Node, following: Node) -> None:
             _number(context, group, token)
         case "WHEN":
             group.filters.append(during(context, group.table, token, frozenset()))
+        case "CLOCK" | "LENGTH" | "AHEAD" | "PAST":
+            group.filters.append(timed(context, group.table, part))
         case kind if kind in _AGGREGATES:
             group.aggregate = token
 
@@ -68,6 +71,8 @@ def ranking(context: Context, table: str, word: Token, by: Token | None) -> Rank
     """ "Largest", or "highest" with the field or the measure that follows it."""
     sort, descending = word.senses["RANK"][0]
     declared = context.table(table)
+    if sort not in ("size", "time"):
+        raise Misread()
     if by is None:
         name = size_field(declared) if sort == "size" else date_field(context, declared)
         context.note(word.text, f"By {declared.by_name[name].title}")
@@ -141,7 +146,9 @@ def _rank(context: Context, group: Group, token: Token, following: Node) -> None
         raise Misread("The data does not say when that happened.")
     by = group.wanted[0] if group.wanted and following.kind == "attributes" else None
     ranked_later = any(each.find("ranked") for each in group.node.all("condition"))
-    if ranked_later and token.senses["RANK"][0][0] == "size":
+    if token.senses["RANK"][0][0] not in ("size", "time"):
+        group.rank = rank_in_time(context, group, token)
+    elif ranked_later and token.senses["RANK"][0][0] == "size":
         group.rank = Rank("", token.senses["RANK"][0][1])
     else:
         group.rank = ranking(context, group.table, token, by)

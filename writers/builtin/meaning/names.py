@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 from world.rows import Rows
 from world.schema import Field, Table, Type
 from world.values import Record, counted, fold, listed
-from world.vocabulary import State
+from world.vocabulary import Role, State
 from writers.builtin.language.lexicon import Lexicon, Pronoun, Value, cited_field
 from writers.builtin.language.tokens import Literal, Token
 from writers.builtin.meaning.context import Context, Misread, Option
@@ -34,16 +34,44 @@ def referents(
     if literal and not known:
         known += _coded(context, literal.text) if literal.code or literal.quoted else []
     found = [each for each in dict.fromkeys(known) if fits(each)]
+    if not found:
+        found = [each for each in _as_addresses(context, table, known) if fits(each)]
     if not found and literal and not _is_another_record(context, table, known):
         found = [_nearest(context, token, literal, context.table(table), fits)]
     if not found:
         raise Misread(f"“{token.text}” says nothing about {context.table(table).plural}.")
     names = frozenset(each.value for each in found if isinstance(each, Value))
+    names |= {address for each in found for address in addresses_of(context, each)}
     if all(is_person(context, each) for each in found) and not any(
         names & n for _, n in context.people
     ):
         context.people += ((token, names),)
     return found
+
+
+def addresses_of(context: Context, named: Named) -> list[str]:
+    if isinstance(named, State):
+        return []
+    table = context.table(named.table)
+    if table.by_name[named.field].type is Type.EMAIL:
+        return [str(named.value).lower()]
+    if named.field != table.label or "email" not in table.by_name:
+        return []
+    return [record["email"].lower() for record in holding(context, named) if record["email"]]
+
+
+def person_field(context: Context, table: Table) -> Field | None:
+    """The field that says whose a record is: its owner, its sender or its attendees."""
+    held = [table.by_name[role.field] for role in context.entries(Role, table.name) if role.holders]
+    addresses = [f for f in table.fields if f.type is Type.EMAIL and f.name != "email"]
+    return next(iter(held + addresses), None)
+
+
+def _as_addresses(context: Context, table: str, known: list[Named]) -> list[Named]:
+    """Someone who is known elsewhere may have no record in this table yet."""
+    everyone = dict.fromkeys(address for each in known for address in addresses_of(context, each))
+    fields = [f for f in context.table(table).fields if f.type is Type.EMAIL and f.name != "email"]
+    return [Value(table, field.name, each, partial=True) for each in everyone for field in fields]
 
 
 def _is_another_record(context: Context, table: str, known: list[Named]) -> bool:
@@ -80,7 +108,8 @@ def records_named(context: Context, token: Token, value: Value) -> Selection:
         is_one = value.field in ("id", table.unique) or (accounts and not context.all_accounts)
         return replace(everyone, size=1) if is_one else everyone
     addresses = [record[table.unique] for record in accounts if record.get(table.unique)]
-    together = f"All {len(accounts)} accounts named {value.value} ({listed(addresses)})"
+    all_of_them = "Both" if len(accounts) == 2 else f"All {len(accounts)}"
+    together = f"{all_of_them} accounts named {value.value} ({listed(addresses)})"
     claim = f"{value.value} has {counted(len(accounts), 'account')}. {context.text}"
     options = [Option(everyone, together, claim)]
     for address in [] if context.all_accounts else addresses:
@@ -94,6 +123,7 @@ def _of_pronoun(
 ) -> list[Named]:
     earlier = [each for each, _ in context.people if each.span < token.span]
     if pronoun.who == "him" and earlier and token.words != "its":
+        earlier = [each for each in earlier if each in context.topics] or earlier
         owning = "'s" * ("OWNER" in token.senses)
         options = [
             Option(

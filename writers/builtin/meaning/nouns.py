@@ -1,15 +1,17 @@
 """Reads a noun phrase as a selection of records: its head, its modifiers and its conditions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from writers.builtin.language.english import Aside
+from world.vocabulary import Schedule
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.group import Group, Mood, in_contrast
 from writers.builtin.meaning.heads import heads_of
-from writers.builtin.plan import Is, Linked, Selection, Tally, parts
+from writers.builtin.meaning.timing import settle_time
+from writers.builtin.plan import EVERY, Is, Linked, Selection, Tally, Timed, parts
 
 T = TypeVar("T")
 
@@ -27,7 +29,10 @@ def read_group(context: Context, node: Node, mood: Mood, use: Callable[[Context,
         group.asked = mood.which
         add_modifiers(branch, group)
         add_conditions(branch, group, node.all("condition"), mood)
+        group.filters = [each for each in group.filters if each != EVERY]
         _settle(branch, group)
+        _as_usual(branch, group)
+        settle_time(branch, group, commanded=not (mood.nested or mood.asking))
         return _described(branch, group, use(branch, group))
 
     heads = list(heads_of(context, node, mood))
@@ -50,6 +55,13 @@ def _settle(context: Context, group: Group) -> None:
         and not of_some
     ):
         raise Misread()
+    ahead = (
+        group.node.find("ONES") and group.source is focus and context.entries(Schedule, group.table)
+    )
+    if ahead and focus and any(parts(tuple(group.filters), Timed)):
+        group.source = replace(
+            focus, filters=tuple(f for f in focus.filters if not isinstance(f, Timed))
+        )
     if (
         bare
         and focus
@@ -73,10 +85,19 @@ def _settle(context: Context, group: Group) -> None:
                 context.cost += 6  # a requester with no tickets is no requester
             group.filters.append(Linked("id", Selection(group.role.table), group.role.field))
             context.cost += 2
-    for token in context.asides:
-        if Aside.APP in token.senses and group.table.partition(".")[0] in token.senses[Aside.APP]:
-            context.cost -= token not in context.heeded
-            context.heeded |= {token}
+    context.heed_app(context.table(group.table).app)
+
+
+def _as_usual(context: Context, group: Group) -> None:
+    usual, said = group.usually, (*group.filters, *group.said_of)
+    if not usual or group.is_name or group.source:
+        return
+    stated = {each.field for each in parts(said, Is)}
+    if not stated & {usual.field, "id"} and not any(
+        getattr(f, "field", "") == "name" for f in said
+    ):
+        group.filters.append(Is(usual.field, (usual.value,)))
+        context.note(group.node.one("noun").token.text, f"The {usual.field} is {usual.value}")
 
 
 def _among_those(context: Context, group: Group, focus: Selection) -> None:

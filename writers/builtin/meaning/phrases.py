@@ -3,10 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from world.vocabulary import Measure, State
+from world.schema import Type
+from world.vocabulary import Measure, Personal, State
+from writers.builtin.language.english import OVERDUE
 from writers.builtin.language.lexicon import Attribute, Pronoun
 from writers.builtin.language.parsing import Node
 from writers.builtin.language.tokens import Bound
+from writers.builtin.language.words import phrases
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.group import Group, Mood, records
 from writers.builtin.meaning.links import attributes, holders_of, paths
@@ -22,7 +25,8 @@ from writers.builtin.meaning.predicates import (
     texts,
     within,
 )
-from writers.builtin.meaning.quantities import NUMERIC, quantity, size_field, type_of
+from writers.builtin.meaning.quantities import DATED, NUMERIC, quantity, size_field, type_of
+from writers.builtin.meaning.timing import schedule_of, timed
 from writers.builtin.meaning.values import Lead, on_scale, valued
 from writers.builtin.plan import (
     Filter,
@@ -70,7 +74,19 @@ class Phrase:
         named = (self.lead or self.node).find("ROLE", "FIELD") or self.node.find("FIELD")
         if self.lead and self.lead.find("CALLED"):
             return frozenset({Attribute(self.table, self.context.table(self.table).label)})
+        if self.lead and not named and (own := self._preposition()):
+            return frozenset({Attribute(self.table, own)})
         return attributes(named.meanings) if named else frozenset()
+
+    def _preposition(self) -> str:
+        """Of mail, "from" and "to" name fields. A meeting is "with" its attendees."""
+        words, table = self.node.token.words, self.context.table(self.table)
+        people = [f for f in table.fields if f.type is Type.EMAIL]
+        if not self.node.find("VALUE") or words not in ("from", "to", "with"):
+            return ""
+        if words == "with" and schedule_of(self.context, self.table):
+            return people[0].name
+        return next((f.name for f in people if words in (f.name, *f.words)), "")
 
     @property
     def links(self) -> frozenset[Attribute]:
@@ -105,6 +121,8 @@ def _valued(phrase: Phrase) -> Filter:
     if phrase.group.wanted and "MEASURE" in token.senses and not phrase.lead:
         raise Misread()
     bare = len(phrase.condition.tokens) == 1
+    if bare and Pronoun("me") in token.values:
+        raise Misread()
     if bare and not any(isinstance(each, State) for each in token.items[0].values):
         context.cost += 2
     lead = Lead(
@@ -119,16 +137,24 @@ def _valued(phrase: Phrase) -> Filter:
 
 def _dated(phrase: Phrase) -> Filter:
     context, token, group = phrase.context, phrase.node.one("WHEN").token, phrase.group
+    who, lead = phrase.node.find("VALUE"), phrase.lead
+    if (who and not _is_us(who)) or (lead and lead.find("TO", "CALLED")):
+        raise Misread()
     fields, before = phrase.fields, phrase.previous
     verb = before and next((t for t in before.tokens if "ROLE" in t.senses), None)
     from_ = bool(phrase.lead) and phrase.node.token.words == "from"
     if not fields and before and not from_:
         if verb:
             fields = attributes(verb.senses["ROLE"])
+            dates = any(context.table(a.table).by_name[a.field].type in DATED for a in fields)
+            fields = fields if dates or not context.entries(Personal, group.table) else frozenset()
             at_birth = Attribute(group.table, context.table(group.table).part_of)
             fields = frozenset() if at_birth in fields else fields
         elif _is_state(before) and not (
-            token.words.startswith(("older", "newer")) or phrase.condition.find("AND")
+            token.words.startswith(("older", "newer"))
+            or tuple(token.words.split()) in phrases(OVERDUE)
+            or context.entries(Personal, group.table)
+            or phrase.condition.find("AND")
         ):
             raise Misread(
                 f"The data does not say when a record became “{before.tokens[-1].text}”. Say "
@@ -140,6 +166,19 @@ def _dated(phrase: Phrase) -> Filter:
     ):
         raise Misread(f"It cannot tell which date “{token.text}” is about.")
     return phrase.signed(during(context, group.table, token, fields))
+
+
+def _is_us(who: Node) -> bool:
+    return any(Pronoun(each) in who.token.values for each in ("we", "me"))
+
+
+def _timed(phrase: Phrase) -> Filter:
+    own = [each.field for each in phrase.fields if each.table == phrase.table]
+    if phrase.fields and not own:
+        raise Misread()
+    return phrase.signed(
+        timed(phrase.context, phrase.table, phrase.node.parts[-1], "".join(own[-1:]))
+    )
 
 
 def _is_state(condition: Node) -> bool:
@@ -205,6 +244,10 @@ def _performed(phrase: Phrase) -> Filter | None:
         return phrase.signed(read_group(context, first, _NESTED, use))
     if Pronoun("we") in first.token.values and not phrase.negated:
         return None
+    if _is_us(first) and context.entries(Personal, phrase.table) and phrase.node.find("ROLE"):
+        if phrase.node.tokens[-1].words not in ("got", "get", "received") or phrase.negated:
+            raise Misread()
+        return None
     lead = Lead(phrase.fields, owner=True, negated=phrase.negated)
     return valued(context, phrase.table, first.token, lead)
 
@@ -231,12 +274,14 @@ def _filled(phrase: Phrase) -> Filter:
 def _worded(phrase: Phrase) -> Filter:
     context, node, token = phrase.context, phrase.node, phrase.node.one("VALUE", "NOUN").token
     table = context.table(phrase.table)
-    if token.determiner and not token.literal:
+    known = "TITLE" in token.senses and " " in token.words
+    if token.determiner and not token.literal and not known:
         raise Misread()
     fields = tuple(each.field for each in phrase.fields if each.table == table.name)
     if node.find("FIELD") and not (fields and set(fields) <= set(texts(table))):
         raise Misread()
     exact = all(each.literal and (each.literal.quoted or each.literal.code) for each in token.items)
+    exact |= known
     if not exact and node.token.words.startswith(("includ", "contain")) and not fields:
         raise Misread()
     if node.find("ABOUT") and not exact and phrase.group.plural:
@@ -300,6 +345,7 @@ def _note_tally(context: Context, group: Group, by: Tally, descending: bool) -> 
 PREDICATES: dict[str, Callable[[Phrase], Filter | None]] = {
     "valued": _valued,
     "dated": _dated,
+    "timed": _timed,
     "bounded": _bounded,
     "linked": _linked,
     "performed": _performed,

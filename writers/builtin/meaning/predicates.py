@@ -7,11 +7,12 @@ from world.values import listed
 from writers.builtin.language.english import FINISHED, OVERDUE
 from writers.builtin.language.lexicon import Attribute, cited_field
 from writers.builtin.language.tokens import Bound, Token
-from writers.builtin.language.words import phrase, phrases
+from writers.builtin.language.words import phrases
 from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.group import UNIVERSAL, Group, records
 from writers.builtin.meaning.links import Path, along, holders_of, passes, paths
 from writers.builtin.meaning.quantities import DATED, NUMERIC, date_field, type_of
+from writers.builtin.meaning.timing import due_field, periods, progress
 from writers.builtin.meaning.values import HOP, note_same_person
 from writers.builtin.plan import (
     Cites,
@@ -46,7 +47,7 @@ def during(context: Context, table: str, token: Token, leads: frozenset[Attribut
     span = (token.span[0] - len(spare), token.span[1])
     options = [
         Option(period, f"{title} {period} (UTC)", context.reworded(span, str(period)))
-        for period in token.senses["WHEN"][0]
+        for period in periods(context, home, name, token)
     ]
     period = context.choose((token.span, "date"), options, strict=True)
     context.cost += HOP * len(path)
@@ -54,23 +55,11 @@ def during(context: Context, table: str, token: Token, leads: frozenset[Attribut
 
 
 def _overdue(context: Context, table: Table, token: Token) -> Filter:
-    due = [
-        f for f in table.fields if f.type in DATED and {"due", "deadline"} & set(phrase(f.title))
-    ]
-    if len(due) != 1:
-        raise Misread(f"{table.plural.capitalize()} have no due date, so none is “{token.text}”.")
-    period = token.senses["WHEN"][0][0]
-    late = During(due[0].name, period)
-    options: list[Option[Filter]] = [
-        Option(late, f"Due {period}", context.reworded(token.span, f"due {period}"))
-    ]
-    for field in table.fields:
-        if done := tuple(each for each in field.choices if phrase(each) in phrases(FINISHED)):
-            open_and_late = all_of(late, Not(Is(field.name, done)))
-            meaning = f"Due {period}, and not {listed(done, 'or')}"
-            unfinished = context.reworded(token.span, f"unfinished {token.text}")
-            options.insert(0, Option(open_and_late, meaning, unfinished))
-    return context.choose((token.span, "overdue"), options, strict=True)
+    period, done = token.senses["WHEN"][0].behind[0], progress(table, FINISHED)
+    late = During(due_field(table, token), period)
+    unfinished = f", and not {listed(done.values, 'or')}" if done else ""
+    context.note(token.text, f"Due {period}{unfinished}")
+    return all_of(late, Not(done)) if done else late
 
 
 def within(context: Context, table: str, quantity: Quantity, bound: Bound) -> Filter:
@@ -205,6 +194,9 @@ def saying(context: Context, table: str, token: Token, fields: tuple[str, ...]) 
     words = token.literal.text if token.literal else token.text
     if not words.strip():
         raise Misread("The quotation is empty.")
+    label = context.table(table).label
+    if not fields and any(each.table == table for each in token.senses.get("TITLE", [])):
+        fields = (label,)
     where = listed(fields, "or") or _where(context, table)
     quoted = context.reworded(token.span, f"the word “{words}”")
     options = [Option(True, f"“{words}” as whole words in the {where}, in any case", quoted)]

@@ -77,7 +77,7 @@ def quantity(context: Context, table: str, token: Token) -> Quantity:
 def type_of(table: Table, quantity: Quantity) -> Type:
     if isinstance(quantity, Tally):
         return Type.NUMBER
-    return table.by_name[quantity if isinstance(quantity, str) else quantity.field].type
+    return table.by_name[quantity].type if isinstance(quantity, str) else quantity.type
 
 
 def size_field(table: Table) -> str:
@@ -91,7 +91,7 @@ def date_field(context: Context, table: Table, leads: frozenset[Attribute] = fro
     dates = [field for field in table.fields if field.type in DATED]
     if leads:
         dates = [field for field in dates if Attribute(table.name, field.name) in leads]
-    usual = [field for field in dates if field.name == "created_at"]
+    usual = [field for field in dates if field.name in ("created_at", "start")]
     name = _only(usual or dates, f"It cannot tell which date of the {table.plural} is meant")
     rows = context.snapshot.rows(table.name)
     if rows.count and not any(record[name] for record in rows.records):

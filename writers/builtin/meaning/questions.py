@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from world.schema import Type
-from writers.builtin.language.lexicon import Attribute
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.asks import (
     ASKING,
@@ -19,11 +18,13 @@ from writers.builtin.meaning.facts import read_fact
 from writers.builtin.meaning.group import Group, Mood, records
 from writers.builtin.meaning.links import attributes
 from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.people import described
 from writers.builtin.meaning.quantities import (
     date_field,
     own_quantity,
 )
 from writers.builtin.meaning.sums import how_many, how_much
+from writers.builtin.meaning.timing import length_of, schedule_of
 from writers.builtin.plan import (
     Ask,
     Asked,
@@ -116,6 +117,15 @@ def _one_person(context: Context, group: Group) -> Selection:
 
 
 def _who(context: Context, node: Node) -> Asks:
+    if someone := node.find("someone"):
+        ask = described(context, someone)
+        if context.table(ask.of.table).people or not someone.find("WHO", "WHICH"):
+            raise Misread()
+        return (ask,)
+    if node.find("PREP"):
+        if node.one("PREP").token.words not in ("with", "from"):
+            raise Misread()
+        return (described(context, Node("someone", (node.one("group", "named"),))),)
     if role := node.find("ROLE"):
 
         def holder(branch: Context, group: Group) -> Asks:
@@ -140,19 +150,7 @@ def _who(context: Context, node: Node) -> Asks:
     if any(each.parts[-1].kind == "same" for each in node.all("condition")):
         raise Misread()
     context.cost += 1
-    if owners := _addresses(context):
-        token = replace(node.token, senses={"FIELD": owners})
-        head = Node("attributes", (Node("FIELD", leaf=token),))
-        return read_group(context, Node("group", (head, *node.parts[1:])), ASKING, wanted_of)
     return read_group(context, replace(node, kind="group"), ASKING, use)
-
-
-def _addresses(context: Context) -> list[Attribute]:
-    """Where the data has no table of people, "who" is an address in a record."""
-    tables = [rows.table for rows in context.snapshot.tables.values()]
-    if any(table.people for table in tables):
-        return []
-    return [Attribute(t.name, f.name) for t in tables for f in t.fields if f.type is Type.EMAIL]
 
 
 def _when_was(context: Context, node: Node) -> Asks:
@@ -161,10 +159,21 @@ def _when_was(context: Context, node: Node) -> Asks:
     def use(branch: Context, group: Group) -> Asks:
         found = _one_person(branch, group)
         last = group.node.all("condition")[-1:]
-        if not role and last and not last[0].parts[-1].find("lead"):
+        planned = schedule_of(branch, found.table)
+        if not (role or planned) and last and not last[0].parts[-1].find("lead"):
             raise Misread("The data does not say when that happened.")
         leads = attributes(role.meanings) if role else frozenset()
         return (Ask(Asked.VALUES, found, date_field(branch, branch.table(found.table), leads)),)
+
+    return read_group(context, node.one("group", "named"), Mood(), use)
+
+
+def _how_long(context: Context, node: Node) -> Asks:
+    def use(branch: Context, group: Group) -> Asks:
+        found = records(branch, group)
+        return (
+            Ask(Asked.VALUES if found.single else Asked.SUM, found, length_of(branch, found.table)),
+        )
 
     return read_group(context, node.one("group", "named"), Mood(), use)
 
@@ -175,6 +184,7 @@ QUESTIONS: dict[str, Callable[[Context, Node], Asks]] = {
     "which": _which,
     "what_of": _what_of,
     "who": _who,
+    "how_long": _how_long,
     "when_was": _when_was,
     "whether": read_fact,
 }

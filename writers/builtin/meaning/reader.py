@@ -1,5 +1,6 @@
 """Reads a whole request, and its criteria, into a plan."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import tee
@@ -13,6 +14,7 @@ from writers.builtin.language.tokens import Sentence, Token
 from writers.builtin.meaning.clauses import read_request
 from writers.builtin.meaning.context import Context, Misread, Option, Place
 from writers.builtin.meaning.criteria import apply_criteria, read_criteria
+from writers.builtin.meaning.remarks import introduce
 from writers.writer import CannotWrite, Request, Unanswerable
 
 ADVICE = "Reword it, or set ANTHROPIC_API_KEY so that Claude writes the test."
@@ -37,8 +39,14 @@ class Reader:
         firsts = [next(self._cuts(self.request, at)) for at in range(len(self.request))]
         context.asides = tuple(token for sentence in firsts for token in sentence.asides)
         context.all_accounts = any(Aside.ALL_ACCOUNTS in token.senses for token in context.asides)
+        self._introduce(context)
         for at in range(len(self.request)):
             self._sentence(context, self._cuts(self.request, at), "request", read_request)
+        for step, why in context.lacking:
+            if step in context.plan.steps + context.skipped.steps:
+                raise CannotWrite(f"The built-in writer cannot write this. {why} {ADVICE}")
+        if context.news:
+            raise CannotWrite(f"It says what has happened, and not what to do about it. {ADVICE}")
         if not (context.plan.asks or context.plan.steps or context.skipped.steps):
             raise CannotWrite(f"The built-in writer finds no question and no task in it. {ADVICE}")
         for token in context.asides:
@@ -50,6 +58,21 @@ class Reader:
             self._sentence(context, self._cuts(self.criteria, at), "criteria", read_criteria)
         if self.criteria:
             apply_criteria(context)
+
+    def _introduce(self, context: Context) -> None:
+        """Someone whom the request brings up, and never comes back to, may be meant all along."""
+        for token in context.asides:
+            if Aside.CHAT in token.senses and "WHEN" not in token.senses:
+                again = (
+                    rf"\b(he|she|they|him|her|them|his|their|{re.escape(token.text.split()[0])})\b"
+                )
+                if not re.search(
+                    again, self.text[: token.span[0]] + self.text[token.span[1] :], re.I
+                ):
+                    raise CannotWrite(
+                        f"It cannot tell what “{token.text}” has to do with it. {ADVICE}"
+                    )
+                introduce(context, token)
 
     def start(self, decisions: Mapping[Place, int]) -> Context:
         return Context(self.snapshot, self.text, decisions)

@@ -4,12 +4,15 @@ from world.values import counted
 from writers.builtin.language.english import NUMBERS
 from writers.builtin.language.lexicon import Value
 from writers.builtin.language.parsing import Node
+from writers.builtin.language.tokens import Token
+from writers.builtin.meaning.commands import update
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.group import Group, Mood, records
-from writers.builtin.meaning.names import holding, is_person, referents
+from writers.builtin.meaning.names import addresses_of, holding, is_person, referents
 from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.values import Lead, valued
 from writers.builtin.plan import (
+    Is,
     Selection,
 )
 from writers.writer import Request, Unanswerable
@@ -17,7 +20,15 @@ from writers.writer import Request, Unanswerable
 
 def confirm(context: Context, node: Node) -> None:
     """ "Can you reassign them?", after "Lena is taking over Akira's leads"."""
-    if not context.offered:
+    if context.news and not node.find("DELETE"):
+        context.add_step(context.news)
+        context.focus, context.news = context.news.on, None
+    elif node.find("DELETE", "RENAME"):
+        done = "deleted" if node.find("DELETE") else "renamed"
+        if not any(step.done == done and step.on == context.focus for step in context.plan.steps):
+            raise Misread()
+        context.cost -= 1
+    elif not (context.offered or (node.find("CONFIRM") and context.plan.steps)):
         raise Misread("It cannot tell what is to change, or to what.")
 
 
@@ -46,6 +57,38 @@ def accounts(context: Context, node: Node) -> None:
 
 def circumstance(context: Context, node: Node) -> None:
     _person(context, node)
+
+
+def introduce(context: Context, token: Token) -> None:
+    """Someone who is named in passing may then be "him" or "them"."""
+    for each in token.items:
+        referents(
+            context,
+            each,
+            next(iter(context.snapshot.tables)),
+            lambda v: is_person(context, v) or bool(addresses_of(context, v)),
+        )
+    context.topics += token.items
+    records_of = [v for v in token.values if isinstance(v, Value) and not is_person(context, v)]
+    if len(records_of) == 1 and not records_of[0].partial:
+        named = (Is(records_of[0].field, (records_of[0].value,)),)
+        context.focus = Selection(records_of[0].table, named, size=1, span=token.span)
+
+
+def needing(context: Context, node: Node) -> None:
+    """ "Carlos needs my last email from Nia"."""
+    introduce(context, node.one("VALUE").token)
+    context.addressee = node.one("VALUE")
+    context.focus = read_group(context, node.one("group", "named"), Mood(), records)
+
+
+def meeting(context: Context, node: Node) -> None:
+    introduce(context, node.one("VALUE").token)
+    context.addressee = node.one("VALUE")
+
+
+def news(context: Context, node: Node) -> None:
+    context.news = update(context, node)
 
 
 def having(context: Context, node: Node) -> None:

@@ -12,9 +12,11 @@ from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.group import Mood, records
 from writers.builtin.meaning.links import attributes
-from writers.builtin.meaning.names import Named, holding, is_name, referents
+from writers.builtin.meaning.names import Named, holding, is_name, person_field, referents
 from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.people import addressed
 from writers.builtin.meaning.quantities import DATED, NUMERIC
+from writers.builtin.meaning.timing import periods
 from writers.builtin.plan import Is, Members, Plain, Selection, Setting
 
 Assignment = tuple[str, Setting]
@@ -29,8 +31,8 @@ def read_setting(
         fields = own_fields(table, attributes(named[0].meanings))
         if not fields or len(node.all("FIELD")) > 1:
             raise Misread(f"{table.plural.capitalize()} have no “{named[0].token.text}”.")
-    if phrase := node.find("group"):
-        return [_by_description(context, table, phrase, fields)]
+    if phrase := node.find("group", "someone"):
+        return [by_description(context, table, phrase, fields)]
     part = node.one("VALUE", "NUMBER", "WHEN")
     if part.kind == "VALUE":
         if part.token.joiner == "or":
@@ -40,7 +42,7 @@ def read_setting(
     fitting = [field for field in fields or table.fields if field.type in kinds]
     if len(fitting) != 1 or (part.kind == "NUMBER" and not fields):
         raise Misread()
-    return [(fitting[0].name, Plain(_scalar(context, fitting[0], part)))]
+    return [(fitting[0].name, Plain(_scalar(context, table, fitting[0], part)))]
 
 
 def own_fields(table: Table, named: frozenset[Attribute]) -> list[Field]:
@@ -87,6 +89,8 @@ def _homes(context: Context, table: Table, named: Named, fields: list[Field]) ->
         return
     for field in fields or table.fields:
         if home == table.name and field.name == named.field:
+            if not fields and field.type is Type.EMAIL and field != person_field(context, table):
+                continue
             if fields or field.name not in ("id", table.label, table.unique):
                 yield field
         elif field.link == home != table.name and is_name(context, named):
@@ -101,7 +105,7 @@ def _options(
     if isinstance(named, State):
         yield Option((field.name, Plain(named.values[0])))
         return
-    meaning = f"The {field.title} becomes {named.value}"
+    meaning = f"The {field.title} {named.value}"
     rewording = context.reworded(token.span, str(named.value))
     if not field.link:
         new = Members((named.value,), True) if field.many else Plain(named.value)
@@ -126,13 +130,14 @@ def _may_hold(context: Context, table: Table, name: str, setting: Setting) -> bo
     return bool(context.data.rows(setting.table, **wanted, **{staff.field: staff.values}))
 
 
-def _by_description(
-    context: Context, table: Table, phrase: Node, fields: list[Field]
-) -> Assignment:
+def by_description(context: Context, table: Table, phrase: Node, fields: list[Field]) -> Assignment:
     """ "To whoever has the fewest open tickets", or "to the assignee of ticket 2101"."""
     names = [field.name for field in fields] or holder_fields(context, table.name)
     links = [table.by_name[name] for name in names] or [f for f in table.fields if f.link]
-    if len(links) != 1 or not links[0].link:
+    holder = links[0] if links else person_field(context, table)
+    if holder and holder.type is Type.EMAIL and not holder.many:
+        return holder.name, addressed(context, phrase, table.name)
+    if len(links) != 1 or not links[0].link or phrase.kind != "group":
         raise Misread()
     role = Attribute(table.name, links[0].name)
     target = read_group(context, phrase, Mood(asking=True, role=role), records)
@@ -141,18 +146,18 @@ def _by_description(
     return links[0].name, target
 
 
-def _scalar(context: Context, field: Field, part: Node) -> object:
+def _scalar(context: Context, table: Table, field: Field, part: Node) -> object:
     if part.kind == "NUMBER":
         value = part.meanings[0].value
         if field.type is Type.INTEGER and value % 1:
             raise Misread(f"The {field.title} is a whole number.")
         return {Type.MONEY: money(value), Type.INTEGER: int(value)}.get(field.type, str(value))
-    periods = part.meanings[0]
-    if field.type is not Type.DATE or any(each.first != each.last for each in periods):
+    found = periods(context, table, field.name, part.token)
+    if field.type is not Type.DATE or any(each.first != each.last for each in found):
         raise Misread(f"It cannot set the {field.title} to “{part.token.text}”. Give one day.")
     options = [
         Option(str(each.first), day, context.reworded(part.token.span, day))
-        for each in periods
+        for each in found
         if (day := str(each).removeprefix("on "))
     ]
     return context.choose((part.token.span, "date"), options, strict=True)

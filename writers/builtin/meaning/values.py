@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from world.schema import Type
 from world.values import listed
-from world.vocabulary import Promise, Role, Scale, State
+from world.vocabulary import Personal, Promise, Role, Scale, State
 from writers.builtin.language.lexicon import Attribute, Pronoun, Value, cited_field
 from writers.builtin.language.tokens import Token
 from writers.builtin.language.words import phrases
@@ -20,6 +20,7 @@ from writers.builtin.meaning.names import (
     referents,
 )
 from writers.builtin.plan import (
+    EVERY,
     AllOf,
     Cites,
     Filter,
@@ -60,6 +61,10 @@ def valued(context: Context, table: str, token: Token, lead: Lead) -> Filter:
         if not own:
             raise Misread()
         return Not(Is(own[0], (None,))) if lead.negated else Is(own[0], (None,))
+    if Pronoun("me") in token.values and not lead.fields and context.entries(Personal, table):
+        if lead.negated or lead.excepting or lead.before_noun:
+            raise Misread()
+        return EVERY
     if not token.listed:
         found = _single(context, table, token, lead)
         return _denied(context, table, token, found) if lead.negated else found
@@ -232,6 +237,8 @@ def _first_field(route: Route) -> str:
 
 def _is_used(context: Context, route: Route) -> bool:
     last = route.path[-1] if route.path else None
+    if not last and isinstance(route.named, Value) and route.named.field != "id":
+        return bool(holding(context, route.named))
     if not (last and last.link and last.forward) or isinstance(route.named, State):
         return True
     ids = [record["id"] for record in holding(context, route.named)]
@@ -242,6 +249,10 @@ def _is_used(context: Context, route: Route) -> bool:
 def _could_be(context: Context, routes: list[Route]) -> list[Route]:
     """Of someone with no such records, one route is enough: every one of them finds nothing."""
     ordered = sorted(routes, key=lambda r: not (r.path and holders_of(context, r.path[0].link)))
+    own = [route for route in routes if not route.path]
+    routes = [route for route in own if route.named.field == own[0].named.field]
+    if routes:
+        return routes
     return list({route.named: route for route in reversed(ordered)}.values())
 
 

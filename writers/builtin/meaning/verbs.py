@@ -17,6 +17,7 @@ from writers.builtin.meaning.context import Context, Misread, Option
 from writers.builtin.meaning.group import Group, Mood, records
 from writers.builtin.meaning.links import along, paths
 from writers.builtin.meaning.nouns import read_group
+from writers.builtin.meaning.passing import pass_on
 from writers.builtin.meaning.questions import read_question
 from writers.builtin.meaning.settings import Assignment
 from writers.builtin.meaning.values import Lead, valued
@@ -30,6 +31,10 @@ def act(context: Context, node: Node) -> Step:
 
 
 def _act(node: Node, verb: Verb, context: Context) -> Option[Step]:
+    if verb.link or verb.recipient or verb.cells:
+        return Option(pass_on(context, node, verb))
+    if node.find("someone"):
+        raise Misread()
     on = _object(context, node, verb)
     values: list[Assignment] = [(name, Plain(value)) for name, value in verb.sets]
     quotes = tuple(each.meanings[0].text for each in node.all("QUOTE"))
@@ -43,6 +48,8 @@ def _act(node: Node, verb: Verb, context: Context) -> Option[Step]:
         values.insert(0, (verb.amount[0], _amount(context, node, verb, on)))
     if verb.makes:
         return Option(Step(Action.CREATE, verb.makes.name, on, tuple(values), verb.done))
+    if verb.removes:
+        return Option(Step(Action.DELETE, on.table, on, (), verb.done))
     if verb.tool:
         return Option(Step(Action.UPDATE, on.table, on, (), verb.done, verb.tool, verb.stamps))
     return Option(updating(context, on, values, verb.done))
@@ -67,7 +74,8 @@ def _object(context: Context, node: Node, verb: Verb) -> Selection:
         return valued(branch, table, group.node.tokens[-1], Lead(owner=True))
 
     phrases = node.all("group", "named")
-    found = [read_group(context, phrase, Mood(), use) for phrase in phrases]
+    like = table if not context.focus and any(p.find("ONES") for p in phrases) else ""
+    found = [read_group(context, phrase, Mood(like=like), use) for phrase in phrases]
     own = [each for each in found if isinstance(each, Selection)]
     whose = [each for each in found if not isinstance(each, Selection)]
     if len(own) > 1 or len(whose) > 1:

@@ -1,16 +1,16 @@
 """Writes what a question comes to: its value in code, its field in the answer, and its row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from world.schema import Type
 from world.snapshot import Snapshot
 from world.values import Record
-from world.vocabulary import Measure
+from world.vocabulary import Measure, Schedule, vocabulary
 from writers.builtin.language.lexicon import cited_field
 from writers.builtin.language.words import plural
 from writers.builtin.plan import Ask, Asked, Linked, Selection, parts
 from writers.builtin.rendering import library
-from writers.builtin.rendering.fetching import Body
+from writers.builtin.rendering.fetching import Body, Found
 from writers.builtin.rendering.filters import quantity
 from writers.builtin.rendering.layout import call, literal, slug
 
@@ -38,8 +38,15 @@ class Answer:
         if self.choices:
             one["enum"] = list(self.choices)
         hint = " As YYYY-MM-DD." * (self.type in (Type.TIME, Type.DATE))
+        hint = " As YYYY-MM-DDTHH:MM:SSZ." if self.to_the_minute else hint
         described = {"description": f"{self.title}{about}.{hint}"}
         return {"type": "array", "items": one, **described} if self.many else one | described
+
+    @property
+    def to_the_minute(self) -> bool:
+        """When a meeting starts is a time; when a record was made is a day."""
+        planned = vocabulary(self.ask.of.table.partition(".")[0])
+        return any(isinstance(each, Schedule) for each in planned) and self.type is Type.TIME
 
     def comparison(self) -> str:
         expected = f"key[{literal(self.name)}]"
@@ -47,7 +54,7 @@ class Answer:
             return f"ids({expected})"
         if self.ask.what is Asked.AVERAGE:
             return f'number({expected}, within="0.01")'
-        if self.type in (Type.TIME, Type.DATE):
+        if self.type in (Type.TIME, Type.DATE) and not self.to_the_minute:
             return f"day({expected})"
         return (
             f"number({expected})"
@@ -88,6 +95,8 @@ def _shape(snapshot: Snapshot, ask: Ask) -> tuple[str, Type, bool, tuple[str, ..
     if not isinstance(measured, str | Measure):
         return "answer", Type.BOOLEAN, False, ()
     field = table.by_name[measured if isinstance(measured, str) else measured.field]
+    if isinstance(measured, Measure):
+        field = replace(field, type=measured.type)
     words = measured.name if isinstance(measured, Measure) else field.title
     if ask.what is Asked.SUM:
         return words if "total" in words else f"total {words}", field.type, False, ()
@@ -103,12 +112,12 @@ def _shape(snapshot: Snapshot, ask: Ask) -> tuple[str, Type, bool, tuple[str, ..
         words = _role(snapshot, ask.of) or table.noun + " number" * coded
         words = field.words[0] if table.part_of and field.words else words
     if field.type is Type.TIME:
-        words = words.removesuffix(" at") + " date"
+        words = words.removesuffix(" at") + (" date" if words.endswith(" at") else " time")
     several = ask.what is Asked.VALUES and not ask.of.single
     return (
         plural(words) if several and not field.many else words,
         field.type,
-        several or field.many,
+        several or (field.many and ask.what is Asked.VALUES),
         field.choices,
     )
 
@@ -124,12 +133,18 @@ def _role(snapshot: Snapshot, selection: Selection) -> str:
     )
 
 
+def drawn(body: Body, ask: Ask) -> str:
+    return value(body, answers(body.snapshot, (ask,))[0])
+
+
 def value(body: Body, answer: Answer) -> str:
     ask = answer.ask
     found = body.records(ask.of)
     if ask.quantity is None:
         count = "1" if found.single else f"len({found.name})"
-        return {Asked.ANY: f"{count} > 0", Asked.NONE: f"{count} == 0"}.get(ask.what, count)
+        return {Asked.ANY: f"{count} >= {ask.least}", Asked.NONE: f"{count} < {ask.least}"}.get(
+            ask.what, count
+        )
     one = quantity(body, found, ask.quantity)
     if ask.what is Asked.COUNT:
         return f"len({{{one}.lower() for {found.item} in {found.as_list} if {one}}})"
@@ -137,7 +152,7 @@ def value(body: Body, answer: Answer) -> str:
         return _commonest(body, ask, one)
     if ask.what in (Asked.SUM, Asked.AVERAGE):
         return _summed(body, answer, one)
-    one += "[:10]" * (answer.type is Type.TIME)
+    one += "[:10]" * (answer.type is Type.TIME and not answer.to_the_minute)
     if found.single:
         return one
     field = found.table.by_name.get(str(ask.quantity))
@@ -145,11 +160,23 @@ def value(body: Body, answer: Answer) -> str:
         return f"sorted({{each for {found.item} in {found.name} for each in {one}}})"
     if ask.optional_unless:
         amount = quantity(body, found, ask.optional_unless)
-        spare = f'optional({one}, "it adds nothing to the sum")'
-        return found.each(one if body.with_tools else f"{one} if {amount} else {spare}")
+        return _beside_a_sum(body, found, one, amount, ask.optional_unless)
     if field and field.name not in ("id", found.table.unique) and answer.type not in _SCHEMA_TYPES:
         return f"sorted({{{one} for {found.item} in {found.name} if {found.get(field.name)}}})"
     return found.each(one)
+
+
+def _beside_a_sum(body: Body, found: Found, one: str, amount: str, measure: Measure) -> str:
+    """The reference lists what was once counted; the key leaves open all that adds nothing."""
+    state, noun = measure.counts, found.table.noun
+    once = state and f"{found.get(state.field)} in {literal(state.values + measure.undone)}"
+    if body.with_tools:
+        return found.each(one)[:-1] + (f" if {once}]" if once else "]")
+    why = literal(f"the {noun} was refunded in full, so it adds nothing to the sum")
+    if once:
+        never = literal(f"the {noun} was never paid, so it adds nothing to the sum")
+        why = f"{why} if {once} else {never}"
+    return found.each(f"{one} if {amount} else optional({one}, {why})")
 
 
 def _summed(body: Body, answer: Answer, one: str) -> str:
@@ -174,6 +201,10 @@ def _commonest(body: Body, ask: Ask, one: str) -> str:
         if many
         else f"[({one}, {weight}) {loop} if {one}]"
     )
+    if not rank.descending and found.table.by_name[str(ask.quantity)].type is Type.EMAIL:
+        # Whoever has none of these has the fewest.
+        everyone = drawn(body, Ask(Asked.VALUES, Selection(ask.of.table), ask.quantity))
+        pairs += f" + [(each, 0) for each in {everyone}]"
     tallies = body.value(call(body.uses(library.TOTALS), pairs), "tallies")
     groups = body.value(
         f'[{{"id": name, "size": size}} for name, size in {tallies}.items()]', "groups"

@@ -7,7 +7,7 @@ from functools import partial
 from world.schema import Table, Type
 from world.snapshot import Snapshot
 from world.tool import Verb
-from writers.builtin.plan import Filter, Is, Linked, Selection
+from writers.builtin.plan import During, Filter, Is, Linked, Selection
 from writers.builtin.rendering import library
 from writers.builtin.rendering.layout import call, claim, identifier, literal
 from writers.builtin.toolbox import tool_for
@@ -63,6 +63,10 @@ class Body:
     @property
     def lines(self) -> list[str]:
         return [line if isinstance(line, str) else line() for line in self._lines]
+
+    @property
+    def now(self) -> str:
+        return "tools.now" if self.with_tools else "data.now"
 
     def add(self, *lines: str | Callable[[], str]) -> None:
         self._lines += lines
@@ -181,6 +185,13 @@ class Body:
             if takes and (given := self._given(table, each)):
                 where[each.field] = given if one else identifier(each.field)
                 loop = loop if one else f"for {where[each.field]} in {given}"
+                rest.remove(each)
+        for each in [
+            f for f in rest if isinstance(f, During) and f"{f.field}_min" in tool.parameters
+        ]:
+            ends = {f"{each.field}_min": each.period.first, f"{each.field}_max": each.period.last}
+            if not where.keys() & ends.keys():
+                where |= {name: literal(str(day)) for name, day in ends.items() if day}
                 rest.remove(each)
         code, item = call("tools.all", literal(tool.name), named=where), identifier(table.noun)
         return f"[{item} {loop} for {item} in {code}]" if loop else code

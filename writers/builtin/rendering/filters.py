@@ -19,6 +19,7 @@ from writers.builtin.plan import (
     Says,
     Selection,
     Tally,
+    Timed,
 )
 from writers.builtin.rendering import library
 from writers.builtin.rendering.fetching import Body, Found
@@ -50,8 +51,11 @@ def condition(body: Body, record: Found, filter: Filter, holds: bool = True) -> 
     return found if holds else f"not ({found})"
 
 
-def _test(body: Body, record: Found, filter: Compare | During | Says | Cites) -> str:
+def _test(body: Body, record: Found, filter: Compare | During | Timed | Says | Cites) -> str:
     match filter:
+        case Timed(field, operator, hour):
+            against = f"[11:16] {operator} {literal(hour)}" if hour else f" {operator} {body.now}"
+            return " and ".join([*_filled(body, record, field), record.get(field) + against])
         case Compare(measured, operator, limit):
             number = str(limit) if limit == int(limit) else f"money({literal(str(limit))})"
             test = f"{quantity(body, record, measured)} {operator} {number}"

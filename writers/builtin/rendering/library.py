@@ -1,6 +1,6 @@
 """The small functions that a test carries with it when it needs them."""
 
-from world.schema import Table
+from world.schema import Table, Type
 from world.vocabulary import Measure
 from writers.builtin.rendering.layout import identifier, literal, template
 
@@ -63,6 +63,38 @@ PROMISED_IN = r'''def promised_in(records, field, what):
                 codes.update(named)
     return codes'''
 
+LATER = '''\
+def later(time, minutes):
+    """A time or a date, some minutes later."""
+    from datetime import datetime, timedelta
+
+    moved = datetime.fromisoformat(time[:19]) + timedelta(minutes=minutes)
+    return (moved.isoformat() + "Z")[: len(time)]'''
+
+FIRST_FREE = '''\
+def first_free(events, now, first_day, days, minutes, hours, weekends):
+    """The start of the first gap that is long enough, within each day's hours."""
+    from datetime import date
+
+    busy = [each for each in events if each["busy"] and each["response"] != "declined"]
+    for number in range(days):
+        day = later(first_day, number * 24 * 60)
+        start = max(f"{day}T{hours[0]}:00Z", now)
+        for event in sorted(busy, key=lambda each: each["start"]):
+            if event["end"] > start and event["start"] < later(start, minutes):
+                start = event["end"]
+        works = weekends or date.fromisoformat(day).weekday() < 5
+        if works and later(start, minutes) <= f"{day}T{hours[1]}:00Z":
+            return start
+    raise ValueError("No free slot is long enough.")'''
+
+MAILINGS = '''\
+def mailings(run, table, field, people):
+    """Several people may get one each, or one between them."""
+    made = [each["after"] for each in run.changes() if each["table"] == table and each["after"]]
+    together = any(sorted(each.get(field) or []) == sorted(people) for each in made)
+    return [people] if together else [[person] for person in people]'''
+
 CENTS = """\
 def cents(amount):
     return amount.quantize(Decimal("0.01"), "ROUND_HALF_UP")"""
@@ -73,6 +105,10 @@ def measuring(measure: Measure, table: Table) -> tuple[str, str, list[str]]:
     name, record = identifier(measure.name), identifier(table.noun)
     fields = [measure.field, *([measure.less] if measure.less else [])]
     lines = [f"def {name}({record}):"]
+    if table.by_name[measure.field].type is Type.TIME:
+        end, start = (f"datetime.fromisoformat({record}[{literal(each)}][:19])" for each in fields)
+        lines += ["    from datetime import datetime", "", f"    length = {end} - {start}"]
+        return name, "\n".join([*lines, "    return int(length.total_seconds()) // 60"]), fields
     if state := measure.unknown:
         fields += [state.field, table.label]
         said = template(

@@ -5,13 +5,15 @@ from functools import cached_property
 
 from world.schema import Type
 from world.snapshot import Snapshot
+from world.tool import Verb
 from world.values import listed
 from writers.builtin.language.lexicon import cited_field
-from writers.builtin.plan import Ask, Asked, Plan, Selection, Text, parts
-from writers.builtin.rendering import answers, notices, steps
+from writers.builtin.plan import Ask, Asked, Plan, Text, parts
+from writers.builtin.rendering import answers, library, notices, steps
 from writers.builtin.rendering.answers import Answer
 from writers.builtin.rendering.fetching import Body
 from writers.builtin.rendering.layout import INDENT, call, literal, wrap
+from writers.builtin.toolbox import tool_for
 
 
 class Program:
@@ -93,6 +95,8 @@ class Program:
             for name, each in work.step.values
             if isinstance(each, Text)
         }
+        if work.fans_out:
+            self.library[library.MAILINGS] = None
         return steps.rows(self.snapshot, work, texts)
 
     def _declining(self) -> list[str]:
@@ -123,7 +127,8 @@ class Program:
             return _function(f"{name}(tools)", [*body.lines, f"return {literal(reply)}"])
         writes = [line for work in self.works for line in self._calls(body, work)]
         if not body.lines:
-            body.records(Selection(self.works[0].table.name))
+            tool = tool_for(self.snapshot, Verb.LIST, self.works[0].table.name)
+            body.add(call("tools.call", literal(tool and tool.name), named={"limit": "5"}))
         said = self.plan.reply and notices.wording(body, self.plan.reply, self.works, [])
         return _function(
             f"{name}(tools)", [*body.lines, *writes, f"return {said or literal('Done.')}"]
@@ -144,7 +149,8 @@ class Program:
         for premise in self.plan.premises:
             found = body.records(premise.of)
             if not found.single:
-                body.add(f"if {'not ' * (premise.what is Asked.ANY)}{found.name}:")
+                test = f"len({found.name}) >= {premise.least}" if premise.least > 1 else found.name
+                body.add(f"if {'not ' * (premise.what is Asked.ANY)}{test}:")
                 body.add(
                     f'{INDENT}raise ValueError("What the request takes to be so no longer is.")'
                 )

@@ -10,10 +10,20 @@ from world.values import listed
 from writers.builtin.effects import targets
 from writers.builtin.language.lexicon import cited_field
 from writers.builtin.language.words import plural
-from writers.builtin.plan import Members, Plain, Plan, Selection, Setting, Share, Step, Text
-from writers.builtin.rendering import library, notices
-from writers.builtin.rendering.fetching import Body, Found
-from writers.builtin.rendering.filters import quantity
+from writers.builtin.plan import (
+    Drawn,
+    Members,
+    Moved,
+    Plain,
+    Plan,
+    Selection,
+    Share,
+    Slot,
+    Step,
+    Text,
+)
+from writers.builtin.rendering import notices, settings
+from writers.builtin.rendering.fetching import Body
 from writers.builtin.rendering.layout import (
     INDENT,
     call,
@@ -38,6 +48,16 @@ class Work:
     cited: str = ""
     values: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def fans_out(self) -> bool:
+        """Whether it may be for more than one person."""
+        people = dict(self.step.values).get(self.step.apart)
+        return bool(people) and not (isinstance(people, Plain) and len(people.value) == 1)
+
+
+ONCE = (Selection, Slot, Drawn)
+"""Settings that are worked out once, and not for each record."""
+
 
 def lay_out(snapshot: Snapshot, plan: Plan) -> list[Work]:
     taken: set[str] = set()
@@ -58,7 +78,7 @@ def lay_out(snapshot: Snapshot, plan: Plan) -> list[Work]:
                 else ""
             )
         for each, setting in step.values:
-            if isinstance(setting, Selection):
+            if isinstance(setting, (*ONCE, Moved)):
                 work.values[each] = name(work.table.by_name[each].title)
             elif isinstance(setting, Share) or (isinstance(setting, Members) and work.on):
                 work.values[each] = name(each if isinstance(setting, Members) else plural(each))
@@ -73,35 +93,11 @@ def key_entries(body: Body, work: Work) -> dict[str, str]:
         entries[work.cited] = found.each(found.get(cited_field(found.table)))
     for name, setting in work.step.values:
         if name in work.values:
-            code = _code(body, found, name, setting)
+            code = settings.code(body, found, work.table.by_name[name], setting)
             entries[work.values[name]] = (
-                code if isinstance(setting, Selection) or not found else found.each(code)
+                code if isinstance(setting, ONCE) or not found else found.each(code)
             )
     return entries
-
-
-def _code(body: Body, found: Found | None, name: str, setting: Setting) -> str:
-    match setting:
-        case Selection():
-            return body.records(setting).get("id")
-        case Share(measure, fraction) if found:
-            whole = quantity(body, found, measure)
-            return (
-                whole
-                if fraction == 1
-                else f"{body.uses(library.CENTS)}({whole} * money({literal(str(fraction))}))"
-            )
-        case Members(values, added) if found and values:
-            held = found.get(name)
-            if added:
-                return f"{held} + [each for each in {literal(values)} if each not in {held}]"
-            gone = literal([each.lower() for each in values])
-            return f"[each for each in {held} if each.lower() not in {gone}]"
-        case Members(values):
-            return literal(values)
-        case Plain(value):
-            return literal(value)
-    raise CannotWrite("The built-in writer cannot write that step.")
 
 
 def calls(body: Body, work: Work, texts: dict[str, str]) -> list[str]:
@@ -110,21 +106,23 @@ def calls(body: Body, work: Work, texts: dict[str, str]) -> list[str]:
     arguments = {_aim(work): found.get("id")} if found else {}
     for name, setting in step.values:
         arguments[name] = (
-            texts[name] if isinstance(setting, Text) else _code(body, found, name, setting)
+            texts[name]
+            if isinstance(setting, Text)
+            else settings.code(body, found, work.table.by_name[name], setting)
         )
+    loops = [f"for {found.item} in {found.name}:"] if found and not found.single else []
+    if work.fans_out:
+        loops.append(f"for person in {arguments[step.apart]}:")
+        arguments[step.apart] = "[person]" if work.table.by_name[step.apart].many else "person"
     tool = tool_for(body.snapshot, Verb(step.action), step.table, arguments)
     if not (step.tool or tool):
         raise CannotWrite(f"No tool lets an agent {step.action} {work.table.plural} in that way.")
     line = call("tools.call", literal(step.tool or (tool and tool.name)), named=arguments)
-    return (
-        [line]
-        if not found or found.single
-        else [f"for {found.item} in {found.name}:", INDENT + line]
-    )
+    return [INDENT * depth + each for depth, each in enumerate([*loops, line])]
 
 
 def _aim(work: Work) -> str:
-    return work.table.part_of if work.step.action is Action.CREATE else "id"
+    return (work.step.link or work.table.part_of) if work.step.action is Action.CREATE else "id"
 
 
 def rows(snapshot: Snapshot, work: Work, texts: dict[str, str]) -> str:
@@ -135,7 +133,7 @@ def rows(snapshot: Snapshot, work: Work, texts: dict[str, str]) -> str:
     for name, setting in step.values:
         if isinstance(setting, Text):
             fields[name] = texts[name]
-        elif isinstance(setting, Selection):
+        elif isinstance(setting, ONCE):
             fields[name] = f"key[{literal(work.values[name])}]"
         elif name in work.values:
             fields[name] = identifier(f"new {name}")
@@ -144,15 +142,22 @@ def rows(snapshot: Snapshot, work: Work, texts: dict[str, str]) -> str:
             fields[name] = literal(setting.value if isinstance(setting, Plain) else setting.values)  # type: ignore[union-attr]
     if step.stamps:
         fields[step.stamps] = "run.data.now"
+    each = ""
+    if work.fans_out:
+        people, many = fields[step.apart], work.table.by_name[step.apart].many
+        groups = call("mailings", "run", literal(step.table), literal(step.apart), people)
+        each, fields[step.apart] = f" for people in {groups if many else people}", "people"
     aimed = [] if step.action is Action.CREATE else ["id"]
     row = call(
         f"{step.action}d", _sentence(snapshot, work), literal(step.table), *aimed, named=fields
     )
     row = row if step.required else f"allowed({row})"
     if not work.on:
-        return f"[{row}]"
+        return f"[{row}{each}]"
     lists = [f"key[{literal(each)}]" for each in loops.values()]
-    return f"[{row} for {', '.join(loops)} in {call('zip', *lists) if lists[1:] else lists[0]}]"
+    return (
+        f"[{row} for {', '.join(loops)} in {call('zip', *lists) if lists[1:] else lists[0]}{each}]"
+    )
 
 
 def _sentence(snapshot: Snapshot, work: Work) -> str:
@@ -176,35 +181,9 @@ def outcome(snapshot: Snapshot, work: Work) -> str:
         if work.table.by_name[each[0]].type is not Type.BOOLEAN
         or not (work.on and step.action is Action.CREATE)
     ]
-    told = [_setting(work.table, name, setting) for name, setting in shown]
+    told = [settings.in_words(work.table, name, setting) for name, setting in shown]
     if not work.on:
         return f"One new {work.table.noun} has {listed(told)}"
     if step.action is Action.CREATE:
         return f"is {step.done}: one new {work.table.noun}, with {listed(told)}"
     return f"has {listed(told)}" if told else f"is {step.done}"
-
-
-def _setting(table: Table, name: str, setting: Setting) -> str:
-    field = table.by_name[name]
-    match setting:
-        case Selection():
-            names = notices.names(setting)
-            return f"the {field.title} {names[0]}" if names else f"the right {field.title}"
-        case Share(measure, fraction):
-            return f"{'all that' if fraction == 1 else f'{fraction:.0%} of what'} is {measure.name}"
-        case Members(values, added):
-            quoted = listed(f"“{each}”" for each in values)
-            return (
-                f"{quoted} {'among' if added else 'taken from'} its {field.title}"
-                if values
-                else f"no {field.title}"
-            )
-        case Text(quotes):
-            return f"a {field.title} that holds {listed(f'“{each}”' for each in quotes)}"
-    if setting.value is None:
-        return f"no {field.title}"
-    if field.type is Type.BOOLEAN:
-        return f"{field.title} {'on' if setting.value else 'off'}"
-    return f"the {field.title} " + (
-        f"“{setting.value}”" if field.type is Type.TEXT else str(setting.value)
-    )

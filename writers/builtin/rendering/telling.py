@@ -3,7 +3,18 @@
 from world.schema import Type
 from world.values import Record, listed
 from world.vocabulary import Persona, vocabulary
-from writers.builtin.plan import Asked, Is, Linked, Selection, Share, Text, parts
+from writers.builtin.plan import (
+    Asked,
+    Drawn,
+    Is,
+    Linked,
+    Moved,
+    Selection,
+    Share,
+    Slot,
+    Text,
+    parts,
+)
 from writers.builtin.rendering import notices, steps
 from writers.builtin.rendering.program import Program
 
@@ -66,8 +77,12 @@ def _of_work(program: Program, work: steps.Work, key: Record) -> str:
     for name, setting in step.values:
         if isinstance(setting, Share):
             said += f": {{{work.values[name]}:money}}"
+        elif isinstance(setting, Moved | Slot | Drawn):
+            said += f"; {work.table.by_name[name].title}: {{{work.values[name]}}}"
         elif isinstance(setting, Selection) and not notices.names(setting):
             said += f": {{{work.values[name]}:{setting.table}}}"
+    if work.fans_out and work.table.by_name[step.apart].many:
+        said += ". Several people may get one each, or one between them"
     return f"{said}." if step.required else f"Allowed, but not required: {said}."
 
 
@@ -83,7 +98,7 @@ def title(program: Program) -> str:
     else:
         work = program.works[0]
         verb = _imperative(work.step.done)
-        what = _phrase(program, work.step.on) if work.step.on else f"a {work.table.noun}"
+        what = _phrase(program, work.step.on) if work.step.on else f"a new {work.table.noun}"
         said = f"{'Decline to ' + verb if program.plan.decline else verb.capitalize()} {what}"
         for _, setting in work.step.values[:1] if verb in ("move", "change") else ():
             new = (
@@ -99,7 +114,14 @@ def title(program: Program) -> str:
 
 def _imperative(done: str) -> str:
     known = {"told": "tell", "tagged": "tag", "untagged": "untag", "cancelled": "cancel"}
-    if " " in done:
+    known |= {
+        "replied to": "reply to",
+        "added to": "add to",
+        "starred": "star",
+        "unstarred": "unstar",
+    }
+    known |= {"shared": "share", "declined": "decline", "accepted": "accept"}
+    if " " in done and done not in known:
         return "write on"
     stem = done.removesuffix("ed")
     return known.get(done) or stem + "e" * stem.endswith(("v", "s", "t", "m", "ng"))

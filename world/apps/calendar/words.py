@@ -1,0 +1,53 @@
+"""How people talk about their calendar."""
+
+from world.apps.calendar.tables import EVENTS
+from world.vocabulary import (
+    Alias,
+    Deed,
+    Making,
+    Measure,
+    Persona,
+    Personal,
+    Place,
+    Role,
+    Schedule,
+    Verb,
+)
+
+WORDS = (
+    Persona("The calendar's owner"),
+    Personal(EVENTS),
+    Schedule(EVENTS, "start", "end"),
+    Place(EVENTS, "calendar|schedule|diary|agenda"),
+    Alias(EVENTS, "call|session|invite|calendar (event|invite|entry)|catch up|booking"),
+    Alias(EVENTS, "calendar|schedule|diary", plural=True),
+    Measure(EVENTS, "length in minutes", "duration|length", "end", less="start"),
+    Role(
+        EVENTS,
+        "attendees",
+        "involving|involve|involves|attending|attend|attends|attended by|invited [to]"
+        "|(i am|am i) (meeting|seeing) [with]",
+    ),
+    Role(EVENTS, "start", "start|starts|starting|begin|begins|beginning"),
+    Role(EVENTS, "end", "end|ends|ending|finish|finishes"),
+    Deed(
+        EVENTS,
+        "(met|meet|caught up|synced) [up] [with]|seen",
+        mine="attendees",
+        theirs="attendees",
+    ),
+    Making(
+        EVENTS,
+        "schedule|book [in]|arrange|organize|organise|pencil in|block [out|off]|plan|reserve",
+        bare="schedule|book [in]|pencil in|block [out|off]|reserve|set up|put",
+        people="attendees",
+    ),
+    Verb(
+        EVENTS,
+        "cancel|call off|call … off|scrap|drop|clear [out]|wipe|axe|kill|ditch|scratch|unschedule",
+        "cancelled",
+        removes=True,
+    ),
+    Verb(EVENTS, "decline", "declined", sets=(("response", "declined"),)),
+    Verb(EVENTS, "accept", "accepted", sets=(("response", "accepted"),)),
+)

@@ -1,0 +1,55 @@
+"""How people talk about their mail."""
+
+from world.apps.gmail.tables import MESSAGES
+from world.vocabulary import Deed, Making, Persona, Personal, Role, State, Verb
+
+_SEND = "(send|write|shoot|fire off|compose|drop)"
+
+WORDS = (
+    Persona("The mailbox's owner"),
+    Personal(MESSAGES),
+    State(MESSAGES, "read", "unread", (False,)),
+    Role(
+        MESSAGES,
+        "sender",
+        "(sent|written) by|(sent|send|sends|wrote|emailed) [[to] me|over]"
+        "|[i] [have] (got|get|received|receive) from|(came|come|arrived) [in] from",
+    ),
+    Role(MESSAGES, "to", "[i] [have] (sent|send|addressed) to"),
+    Role(MESSAGES, "created_at", "sent|received|dated|arrived|arrive|(came|come) in|got|get"),
+    Deed(
+        MESSAGES,
+        "emailed|email|messaged|(written|wrote|write) to|been in touch [with]",
+        mine="to",
+        theirs="sender",
+    ),
+    Deed(MESSAGES, "(heard|hear) [anything|back] from", mine="sender"),
+    Making(
+        MESSAGES,
+        f"{_SEND} [out|off|over]",
+        bare="email|e mail|mail|write to",
+        people="to",
+        apart=True,
+    ),
+    Verb(
+        MESSAGES,
+        "forward|fwd|forward (on|over|along)|(pass|send) [on|along|over]|share"
+        "|(pass|send|forward) … (on|along)|(send|forward) a copy of",
+        "forwarded",
+        makes=MESSAGES,
+        link="forwards",
+        recipient="to",
+        text="body",
+    ),
+    Verb(
+        MESSAGES,
+        f"reply|respond|answer|(write|get|reply) back|{_SEND} [a] [quick|short] (reply|response)",
+        "replied to",
+        makes=MESSAGES,
+        link="replies_to",
+        text="body",
+    ),
+    Verb(MESSAGES, "archive", "archived", sets=(("folder", "archive"),)),
+    Verb(MESSAGES, "star", "starred", sets=(("starred", True),)),
+    Verb(MESSAGES, "unstar", "unstarred", sets=(("starred", False),)),
+)

@@ -1,0 +1,111 @@
+"""Reads one thing that is said of a new record: "called Retro", "for Kofi", "due on Friday"."""
+
+from world.schema import Field, Table, Type
+from world.vocabulary import Making
+from writers.builtin.language.lexicon import Value
+from writers.builtin.language.parsing import Node
+from writers.builtin.language.tokens import Token
+from writers.builtin.meaning.context import Context, Misread
+from writers.builtin.meaning.links import attributes
+from writers.builtin.meaning.people import addressed
+from writers.builtin.meaning.settings import (
+    Assignment,
+    by_description,
+    holder_fields,
+    own_fields,
+    read_setting,
+)
+from writers.builtin.meaning.timing import schedule_of
+from writers.builtin.plan import Ask, Asked, Drawn, Plain
+
+
+def read_feature(context: Context, table: Table, part: Node) -> list[Assignment]:
+    if part.leaf:
+        return [(table.label, Plain(_name(part)))]
+    if part.find("NOUN"):
+        return []
+    if part.find("NOT", "CLOCK", "LENGTH", "FREE"):
+        raise Misread()
+    if part.find("attributes"):
+        return [_borrowed(context, table, part)]
+    given = part.one("VALUE", "NUMBER", "WHEN", "group", "someone")
+    named = own_fields(
+        table, attributes([m for e in part.all("FIELD", "ROLE")[:1] for m in e.meanings])
+    )
+    making = next(iter(context.entries(Making, table.name)), None)
+    quoted = given.kind == "VALUE" and "QUOTE" in given.token.senses
+    if making and given.kind in ("VALUE", "group", "someone") and not quoted:
+        lead = part.tokens[part.parts[0].kind == "AND"].words
+        to_them = lead in (("with", "invite") if schedule_of(context, table.name) else ("to",))
+        people = [f.name for f in named if f.type is Type.EMAIL and f.many] or [
+            making.people
+        ] * to_them
+        if people and len(part.all("FIELD")) <= bool(named) and part.parts[-1] is given:
+            return [(people[0], addressed(context, given, table.name))]
+        raise Misread()
+    if not given.leaf:
+        if part.find("ROLE") and not named:
+            raise Misread()
+        return [by_description(context, table, given, named)]
+    fields = _led_to(context, table, part, given.token)
+    if not fields and part.find("CALLED", "CALL_IT", "SAYING"):
+        raise Misread()
+    return read_setting(context, table, part, fields)
+
+
+def _name(part: Node) -> str:
+    """In "add Morgan Wilson to the CRM", the object is the new record's name."""
+    token = part.token
+    new = token.literal and (token.literal.quoted or token.text.istitle())
+    whole = any(isinstance(each, Value) and not each.partial for each in token.values)
+    if part.kind == "THEM" or token.listed or not (new or (whole and token.text.istitle())):
+        raise Misread()
+    return token.literal.text if token.literal else token.text
+
+
+def _borrowed(context: Context, table: Table, part: Node) -> Assignment:
+    """ "Title it with the event name", of the record that says who gets it."""
+    token, source = part.one("attributes").token, context.source
+    theirs = [
+        each.field
+        for each in token.senses.get("FIELD", [])
+        if source and each.table == source.table
+    ]
+    labels = part.find("CALL_IT") or any(
+        e.field == table.label for f in part.all("FIELD") for e in f.meanings
+    )
+    if not (source and source.single and theirs and labels) or part.one("attributes").tokens[1:]:
+        raise Misread()
+    return table.label, Drawn(Ask(Asked.VALUES, source, theirs[0]))
+
+
+def _led_to(context: Context, table: Table, part: Node, token: Token) -> list[Field]:
+    """The field that a word such as "called", "saying" or "for" leads to."""
+    if part.find("FIELD", "ROLE"):
+        return []
+    quoted = bool(token.literal and token.literal.quoted)
+    written = quoted or (token.literal and not token.literal.code)
+    bare, label = len(part.parts) == 1, [table.by_name[table.label]]
+    prose = [field for field in table.fields if field.type is Type.PROSE][:1]
+    is_mail = context.entries(Making, table.name) and not schedule_of(context, table.name)
+    if part.find("CALLED", "CALL_IT") or (part.find("ABOUT") and quoted):
+        return label
+    if quoted and (part.find("SAYING") or (bare and is_mail)):
+        return prose
+    is_choice = any(
+        isinstance(v, Value) and v.table == table.name and table.by_name[v.field].choices
+        for v in token.values
+    )
+    named = written or (table.people and not token.literal) or token.text.startswith("#")
+    if bare and not is_choice and (quoted or (named and part.kind == "feature")):
+        return label
+    if part.find("ABOUT", "SAYING") or (quoted and not is_choice and not token.values[1:]):
+        raise Misread(
+            f"Put the exact words of the new {table.noun} in quotes, after “called” or “saying”."
+        )
+    if "@" in token.text and table.unique:
+        return [table.by_name[table.unique]]
+    if part.token.words in ("for", "from", "on behalf of"):
+        holders = holder_fields(context, table.name)
+        return [field for field in table.fields if field.link and field.name not in holders]
+    return []
