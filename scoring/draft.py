@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Annotated
 
-from pydantic import AfterValidator, WithJsonSchema
+from pydantic import BeforeValidator, WithJsonSchema
 
 from world.faults import Fault
 from world.values import Record
@@ -22,14 +22,16 @@ class Kind(StrEnum):
     """Its sheet is derived from a release, so it has no code and no writer."""
 
 
-def _written(kind: Kind) -> Kind:
-    if kind is Kind.PROBE:
-        raise ValueError("A probe is not written: record a release. Use answer or action")
+def _written(kind: object) -> object:
+    if kind not in (Kind.ANSWER, Kind.ACTION):
+        raise ValueError("It must be 'answer' or 'action'")
     return kind
 
 
 WrittenKind = Annotated[
-    Kind, AfterValidator(_written), WithJsonSchema({"type": "string", "enum": ["answer", "action"]})
+    Kind,
+    BeforeValidator(_written),
+    WithJsonSchema({"type": "string", "enum": ["answer", "action"]}),
 ]
 
 

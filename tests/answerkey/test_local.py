@@ -122,7 +122,7 @@ def test_the_wheel_runs_the_demo_beside_a_users_own_modules(home, tmp_path):
     assert [path.parent.name for path in site.glob("*/__init__.py")] == ["answerkey"]
     rooms = {path.parent.name for path in ROOT.glob("*/__init__.py")} | {"templates", "static"}
     packed = {path.name for path in (site / "answerkey" / "_rooms").iterdir()}
-    assert rooms - packed <= {"answerkey", "benchmarks", "tests"}
+    assert rooms - packed <= {"answerkey", "benchmarks", "scripts", "tests"}
     for name in ("jobs/__init__.py", "webapp/__init__.py", "store.py", "scenarios.py"):
         (theirs / name).parent.mkdir(parents=True, exist_ok=True)
         (theirs / name).write_text("raise SystemExit('not ours')")

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 from tests.world.reading.adding import add, column, fingerprint, linked, records, refusal
-from world.reading import formats, limits
+from world.reading import limits
 from world.refusal import Refusal
 
 ROWS = [
@@ -149,18 +149,18 @@ def test_what_is_not_a_table_is_refused_with_the_reason(content, message):
 
 
 @pytest.mark.parametrize(
-    ("module", "limit", "content", "message"),
+    ("limit", "content", "message"),
     [
-        (formats, "MOST_BYTES", "Subject\na\n", "is larger than"),
-        (limits, "MOST_ROWS", "Subject\n" + "a\n" * 4, "more than 3 rows"),
-        (limits, "MOST_ROWS", '{"subject": "a"}\n' * 4, "more than 3 rows"),
-        (limits, "MOST_CELLS", "Id,Subject\n1,a\n2,b\n", "more than 3 cells"),
-        (limits, "MOST_UNPACKED_BYTES", SAVED["XLSX"], "unpacks to more than"),
+        ("MOST_BYTES", "Subject\na\n", "is larger than"),
+        ("MOST_ROWS", "Subject\n" + "a\n" * 4, "more than 3 rows"),
+        ("MOST_ROWS", '{"subject": "a"}\n' * 4, "more than 3 rows"),
+        ("MOST_CELLS", "Id,Subject\n1,a\n2,b\n", "more than 3 cells"),
+        ("MOST_UNPACKED_BYTES", SAVED["XLSX"], "unpacks to more than"),
     ],
     ids=range(5),
 )
-def test_a_file_past_a_limit_is_refused(monkeypatch, module, limit, content, message):
-    monkeypatch.setattr(module, limit, 3)
+def test_a_file_past_a_limit_is_refused(monkeypatch, limit, content, message):
+    monkeypatch.setattr(limits, limit, 3)
     assert message in refusal("zendesk/tickets", content)
 
 
