@@ -1,6 +1,7 @@
 """Tests the test: it is kept only when every proof holds, each in a fresh copy."""
 
 import re
+from calendar import month_abbr, month_name
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
@@ -11,7 +12,7 @@ from scoring.evidence import Attempt, Evidence, Graded, Proof, ProofName, Trial
 from scoring.grader import ANSWER_FITS, Grader
 from scoring.sandbox import CodeError
 from scoring.sheet import Verdict
-from scoring.spelling import bare, mentioned
+from scoring.spelling import bare, is_day, mentioned
 from scoring.trials.answer_mutants import answer_mutants
 from scoring.trials.original import Named, Original
 from scoring.trials.variants import variants
@@ -23,10 +24,13 @@ from world.refusal import Refusal
 from world.snapshot import Snapshot
 from world.values import Json, Record, counted, fold, listed
 
+_MONTH = rf"({'|'.join(month_name[1:] + month_abbr[1:])})\b"
+_DATES = re.compile(rf"\b{_MONTH} \d\d?\b(, \d{{4}})?|\b\d\d? (of )?{_MONTH}", re.IGNORECASE)
 _MEASURES = re.compile(
     r"\b(over|under|above|below|than|least|most|between|and|to) [$€£][\d,.]+"
     r"|[$€£][\d,.]+ or (more|less|over|under|above|below)"
-    r"|\b(top|first|last) \d+|\d+ (hour|day|week|month|year)s?",
+    r"|\b(top|first|last) \d+|[\d.]+[ -](min(ute)?|hour|day|week|month|year)s?"
+    r"|\b\d\d?(:\d\d)+|\b\d\d? ?([ap]m\b|o'clock)|\b(at|before|after) \d\d?\b(?![-,.]\d)",
     re.IGNORECASE,
 )
 
@@ -94,7 +98,8 @@ def _not_given_away(draft: Draft, key: Record) -> None:
     if not any(path.endswith("enum") for path, _ in keys.leaves(draft.answer_format)):
         parts["answer format"] = " ".join(hint for hint in hints if isinstance(hint, str))
     for part, text in parts.items():
-        if values and all(_states(_MEASURES.sub(" ", text), value) for value in values):
+        plain = _MEASURES.sub(" ", _DATES.sub(" ", text))
+        if values and all(_states(text if is_day(value) else plain, value) for value in values):
             raise _Objection(f"The {part} gives away the answer, {listed(values[:5])}.")
 
 

@@ -104,8 +104,8 @@ def _diagnosis(snapshot: Snapshot, plan: Plan, error: CodeError) -> Exception:
             if set(tied) <= set(found):
                 names = listed(Copy(snapshot).cite(table.name, id) for id in tied[:6])
                 return Several(f"There is a tie between {names}.", table.name, tied, selection.span)
-    if tied := str(error).partition("There is a tie: ")[2]:
-        return Unanswerable(f"There is a tie between {listed(tied.split(', ')[:6])}.")
+    if equals := str(error).partition("There is a tie: ")[2]:
+        return Unanswerable(f"There is a tie between {listed(equals.split(', ')[:6])}.")
     if why := str(error).partition("ValueError: ")[2]:
         return Unanswerable(why)
     return CannotWrite(f"The built-in writer's key could not be worked out: {error}")

@@ -86,7 +86,7 @@ def _check_currencies(context: Context) -> None:
             held = {(rows.get(id) or {})["currency"] for id in ids(context.snapshot, records)}
             if len(found := sorted(held - {None})) > 1:
                 raise Unanswerable(
-                    f"Those {rows.table.plural} are in {listed(found)}, which cannot be added. Ask about one currency."
+                    f"Those {rows.table.plural} are in {listed(found)}, which do not add up."
                 )
 
 

@@ -4,6 +4,7 @@ import csv
 
 import pytest
 
+from benchmarks.datasets import OFFICE
 from scenarios.demo import build
 from world.reading import Upload, read
 from world.snapshot import Snapshot
@@ -63,7 +64,7 @@ def retail(samples):
 
 @pytest.fixture(scope="session")
 def office(samples):
-    return imported(samples / "office", "2023-11-30T00:00:00Z", tasks="tasks")
+    return OFFICE.snapshot()
 
 
 @pytest.fixture(scope="session")

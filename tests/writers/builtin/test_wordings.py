@@ -2,11 +2,14 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from decimal import Decimal
 
 import pytest
 
-from tests.writers.builtin.conftest import answer, lines, plain, ready, writes
+from scoring.prover import prove
+from tests.writers.builtin.conftest import answer, ask, lines, plain, ready, writes
+from world.rows import Rows
 
 UNSOLVED = ("open", "pending", "hold")
 
@@ -36,6 +39,7 @@ MOVES = {
     "Move all of Inês's unsolved tickets but Birch & Sons' to Noel.": spared,
     "Except for Birch & Sons' tickets, move Inês's unsolved tickets to Noel.": spared,
     "Move Inês's unsolved tickets to Noel. Don't touch Birch & Sons' tickets.": spared,
+    "Move everything on Inês's plate that's unsolved to Noel, except Birch & Sons.": spared,
     "Noel is free, so move Inês's open tickets to him.": tickets(assignee="Inês", status="open"),
     "Noel is taking over Yusuf's tickets. Can you reassign them?": tickets(assignee="Yusuf"),
     "Please reassign #2101 and #2103 to Noel, thanks!": tickets(id=("2101", "2103")),
@@ -82,6 +86,7 @@ def test_questions(support, text, wanted):
 @pytest.mark.parametrize(
     ("text", "amounts"),
     [
+        ("Give Greta Lindqvist her money back and post in #billing.", ["88.00"]),
         ("Refund half of order BT-1164.", ["21.25"]),
         ("Refund Mira $10 on order BT-1164 and let #billing know the amount.", ["10.00"]),
         ("Refund all of Mira's orders but BT-1164.", ["189.00"]),
@@ -160,3 +165,37 @@ def test_looking_for_a_word_in_every_ticket_and_comment(company):
         texts[comment["ticket_id"]] += f" {comment['body']}"
     wanted = {id for id, text in texts.items() if re.search(r"\brefund\b", text, re.IGNORECASE)}
     assert answer(ready(company, 'Which tickets mention the word "refund"?')) == wanted
+
+
+def test_the_orders_beside_a_sum(support):
+    result = ready(
+        support,
+        "What's the net amount Omar Haddad has paid across his accounts, and on which orders?",
+    )
+    assert answer(result) == {"1275.25", "BT-1170", "BT-1188", "BT-1190"}
+    never, refunded = sorted(result.evidence.left_open, reverse=True)
+    assert re.match("BT-1196 .* never paid", never)
+    assert re.match("BT-1190 .* refunded in full", refunded)
+    assert result.evidence.near_miss.attempt.answer.keys() == {"total_net_paid", "order_numbers"}
+
+
+def test_a_near_miss_that_is_only_malformed_proves_nothing(support):
+    draft = ready(support, "How many urgent tickets are there?").draft
+    right, _, wrong = draft.code.partition("def near_miss")
+    code = f"{right}def near_miss" + wrong.replace('"count"', '"tally"')
+    assert "only for its answer's format" in prove(replace(draft, code=code), support).objections
+
+
+def test_a_date_does_not_give_away_a_count(office, samples):
+    meetings = [r for r in lines(samples / "office/events.csv") if r["Start"][:10] == "2023-12-04"]
+    assert answer(ready(office, "How many meetings do I have from December 3 to December 4?")) == {
+        plain(len(meetings))
+    }
+    assert len(meetings) == 3
+
+
+def test_two_currencies_are_not_added(support):
+    orders = support.rows("shopify.orders")
+    mixed = [{**orders.records[0], "currency": "EUR"}, *orders.records[1:]]
+    data = replace(support, tables={**support.tables, "shopify.orders": Rows(orders.table, mixed)})
+    assert "EUR and USD" in ask(data, "What's the total value of all orders?").reason

@@ -19,13 +19,13 @@ WORDS = (
     Personal(EVENTS),
     Schedule(EVENTS, "start", "end"),
     Place(EVENTS, "calendar|schedule|diary|agenda"),
-    Alias(EVENTS, "call|session|invite|calendar (event|invite|entry)|catch up|booking"),
+    Alias(EVENTS, "call|session|invite|calendar (event|invite|entry)|catch up|booking|thing"),
     Alias(EVENTS, "calendar|schedule|diary", plural=True),
     Measure(EVENTS, "length in minutes", "duration|length", "end", less="start"),
     Role(
         EVENTS,
         "attendees",
-        "involving|involve|involves|attending|attend|attends|attended by|invited [to]"
+        "involving|involve|involves|attending|attend|attends|attended by|invite|invited [to]"
         "|(i am|am i) (meeting|seeing) [with]",
     ),
     Role(EVENTS, "start", "start|starts|starting|begin|begins|beginning"),
@@ -38,7 +38,8 @@ WORDS = (
     ),
     Making(
         EVENTS,
-        "schedule|book [in]|arrange|organize|organise|pencil in|block [out|off]|plan|reserve",
+        "schedule|book [in]|arrange|organize|organise|pencil in|block [out|off]|plan|reserve"
+        "|(i|we) (need|want|would like)",
         bare="schedule|book [in]|pencil in|block [out|off]|reserve|set up|put",
         people="attendees",
     ),

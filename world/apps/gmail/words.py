@@ -3,11 +3,16 @@
 from world.apps.gmail.tables import MESSAGES
 from world.vocabulary import Deed, Making, Persona, Personal, Role, State, Verb
 
-_SEND = "(send|write|shoot|fire off|compose|drop)"
+_SEND = "(send|write|shoot|fire off|compose|drop|(draft|write|compose) and send)"
 
 WORDS = (
     Persona("The mailbox's owner"),
     Personal(MESSAGES),
+    State(MESSAGES, "(in|from|out of) (my|the) inbox", "folder", ("inbox",)),
+    State(MESSAGES, "i [have] (sent|send|wrote)", "folder", ("sent",)),
+    State(
+        MESSAGES, "i [have] (got|get|received|receive)|received", "folder", ("sent",), negated=True
+    ),
     State(MESSAGES, "read", "unread", (False,)),
     Role(
         MESSAGES,
@@ -16,7 +21,7 @@ WORDS = (
         "|[i] [have] (got|get|received|receive) from|(came|come|arrived) [in] from",
     ),
     Role(MESSAGES, "to", "[i] [have] (sent|send|addressed) to"),
-    Role(MESSAGES, "created_at", "sent|received|dated|arrived|arrive|(came|come) in|got|get"),
+    Role(MESSAGES, "created_at", "sent|dated|arrived|arrive|(came|come) in"),
     Deed(
         MESSAGES,
         "emailed|email|messaged|(written|wrote|write) to|been in touch [with]",
@@ -27,14 +32,15 @@ WORDS = (
     Making(
         MESSAGES,
         f"{_SEND} [out|off|over]",
-        bare="email|e mail|mail|write to",
+        bare="email|e mail|mail|message|write to|send the following [email|message]",
         people="to",
         apart=True,
     ),
     Verb(
         MESSAGES,
         "forward|fwd|forward (on|over|along)|(pass|send) [on|along|over]|share"
-        "|(pass|send|forward) … (on|along)|(send|forward) a copy of",
+        "|(pass|send|forward) … (on|along)|(send|forward) (a copy|copies) of|(send"
+        "|forward) … (a copy|copies) of",
         "forwarded",
         makes=MESSAGES,
         link="forwards",
@@ -43,7 +49,8 @@ WORDS = (
     ),
     Verb(
         MESSAGES,
-        f"reply|respond|answer|(write|get|reply) back|{_SEND} [a] [quick|short] (reply|response)",
+        f"reply|respond|answer|acknowledge|(write|get|reply) back|{_SEND} [a] [quick"
+        "|short] (reply|response)",
         "replied to",
         makes=MESSAGES,
         link="replies_to",

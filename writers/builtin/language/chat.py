@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from writers.builtin.language.english import Aside
+from writers.builtin.language.english import Aside, word_set
 from writers.builtin.language.joining import PAUSES
 from writers.builtin.language.tokens import Token
 
 # One of these has to be there, and every other word has to be of the second kind, a name or a day.
-_NEWS = frozenset(
+_NEWS = word_set(
     """sick ill unwell away busy swamped overloaded overwhelmed overworked overbooked stretched
     leaving left quit resigned quitting departing departed vacation holiday pto leave absent
     unavailable travelling traveling came conflict clash emergency running behind cleaning tidying
@@ -16,9 +16,9 @@ _NEWS = frozenset(
     struggling drowning buried reorganizing reorganising reshuffling rebalancing restructuring
     plans news mistake accident accidentally longer out off stuck packed help favor favour
     workload light quiet asked asking waiting forgot promised owe decided offered volunteered
-    dentist doctor ready while ages spoke retiring hectic crazy delayed""".split()
+    dentist doctor ready while ages spoke retiring hectic crazy delayed"""
 )
-_PLAIN = frozenset(
+_PLAIN = word_set(
     """i we he she they it me us him her them my our his their something things there this that
     is are am was were be been being has have had got will would wo ca can cannot not no 's the a
     an some bit little lot lots of on in at for to with up too very really so just now currently
@@ -28,8 +28,8 @@ _PLAIN = frozenset(
     late make made trying try need needs want doing working works here anymore any soon moment
     maternity paternity parental hi hey hello thanks and as by from take taking over pick slack
     apparently looks like seems think quite pretty totally completely again still sent customer
-    client all but ok fyi heads since moving moved another do does""".split()
-) - {"but", "all"}
+    client ok fyi heads since moving moved another do does"""
+)
 _QUESTIONS = {"is", "are", "am", "was", "were", "has", "have", "do", "does", "can", "will", "would"}
 _ORDERS = {
     "leave",
@@ -79,7 +79,9 @@ def _is_chat(run: list[Token], people: set[Token]) -> bool:
     if not first or first.words.partition(" ")[0] in _QUESTIONS | _ORDERS:
         return False
     says_more = any(
-        each.senses.keys() & {"BECAME", "MEETING", "TAKES_OVER", "FREE"} for each in run
+        each.senses.keys() & {"BECAME", "MEETING", "TAKES_OVER", "FREE"}
+        for each in run
+        if each.words != "is"
     )
     return bool(_NEWS & set(words)) and set(words) <= _NEWS | _PLAIN and not says_more
 

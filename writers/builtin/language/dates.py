@@ -18,7 +18,9 @@ _MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})"
 _NTH = r"(?:the )?(?P<day>\d\d?)(?:st|nd|rd|th)?"
 _YEAR = r"(?: (?:, )?(?P<year>\d{4}))?"
 _WEEKDAY = rf"(?P<weekday>{'|'.join(WEEKDAYS)})"
-_SPAN = rf"(?:(?P<count>\d{{1,4}}|an?|{'|'.join(NUMBERS)}) )?(?P<unit>hour|day|week|fortnight|month|year)s?"
+_UNIT = r"(?P<unit>hour|day|week|fortnight|month|year)s?"
+_SPAN = rf"(?:(?P<count>\d{{1,4}}|an?|{'|'.join(NUMBERS)}) )?{_UNIT}"
+_UNDATED = rf"(?! ,? ?(the )?(\d\d?(st|nd|rd|th)? (of )?)?({'|'.join(MONTHS)})\b)"
 
 
 @dataclass(frozen=True)
@@ -60,7 +62,7 @@ def read_when(words: Sequence[str], now: datetime) -> tuple[int, When] | None:
             [each for each in behind[1] if each.last != now.date() or each == behind[1][0]],
         )
     planned = re.sub(
-        rf"(?<!last )(?<!next )(?<!past )(?:this )?(?:coming )?{_WEEKDAY}(?! ,? ?(the )?(\d|{'|'.join(MONTHS)}))",
+        rf"(?<!last )(?<!next )(?<!past )(?:this )?(?:coming )?{_WEEKDAY}{_UNDATED}",
         r"coming \g<weekday>",
         text,
     )
@@ -192,6 +194,20 @@ def _calendar_day(match: re.Match[str], today: date) -> Readings:
     return [_one(day)]
 
 
+def _in_figures(match: re.Match[str], today: date) -> Readings:
+    """12/6 is in December for some people, and in June for others."""
+    pairs = [(match["one"], match["other"]), (match["other"], match["one"])]
+    spelt = (
+        f"{month_name[int(m)].lower()} {d} {match['year'] or ''}"
+        for m, d in pairs
+        if 0 < int(m) < 13
+    )
+    found = [each for text in spelt for each in (_days(f"{text.strip()} ", today) or ("", []))[1]]
+    if not found:
+        raise ValueError("It is no date.")
+    return found
+
+
 def _month(match: re.Match[str], today: date) -> Readings:
     first = date(int(match["year"] or today.year), MONTHS[match["month"]], 1)
     starts = [first] if match["year"] or first <= today else [first - relativedelta(years=1), first]
@@ -249,6 +265,7 @@ _FORMS: list[tuple[str, Callable[[re.Match[str], date], Readings]]] = [
     (r"(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)", _calendar_day),
     (rf"(?:{_WEEKDAY} (?:, )?)?{_MONTH} {_NTH}{_YEAR}", _calendar_day),
     (rf"(?:{_WEEKDAY} (?:, )?)?{_NTH} (?:of )?{_MONTH}{_YEAR}", _calendar_day),
+    (r"(?P<one>\d\d?)/(?P<other>\d\d?)(?:/(?P<year>\d{4}))?", _in_figures),
     (rf"{_MONTH}{_YEAR}", _month),
     (rf"(?P<which>last |this past |this coming |coming |this |next )?{_WEEKDAY}", _weekday),
     (r"(?P<which>last|this|next) (?P<unit>week|month|quarter|year)", _calendar_unit),

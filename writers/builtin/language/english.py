@@ -16,6 +16,10 @@ class Aside(StrEnum):
     CHAT = "chat"
 
 
+def word_set(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
 def _words(text: str) -> dict[str, int]:
     return {word: position for position, word in enumerate(text.split())}
 
@@ -64,22 +68,28 @@ ASIDES = {
         "|just|make sure to|be sure to|remember to|instead|for now|support"
         "|(does|do) (that|it|this) (cover|include)|(that|it|this) covers|[are|were] involved"
         "|(can|could|would|will) you (handle|take care of|sort [out]|arrange|help with|manage)"
-        " (that|this|it) [out]|(can|could) you help [me] [out]|would you mind|do me a (favor|favour) [and]"
-        "|is (that|it) possible [to]|if possible|i would (appreciate it|be grateful) if you (could|would)"
-        "|(i|we) (should|must|had better|would love [you] to|have got to)|need to|time to|(can|could) we"
+        " (that|this|it) [out]|(can|could) you help [me] [out]|would you mind"
+        "|do me a (favor|favour) [and]"
+        "|is (that|it) possible [to]|if possible|i would (appreciate it"
+        "|be grateful) if you (could|would)"
+        "|(i|we) (should|must|had better|would love [you] to|have got to)|need to|time to"
+        "|(can|could) we"
         "|much appreciated|appreciate it|many thanks|thanks [so|very] much|thank you (so|very) much"
         "|accordingly|(scheduled|booked|planned|lined up)|very|entire|whole|any more|anymore|oh|btw"
-        "|permanently|for good|straightaway|real quick|by the way|quick (request|task|thing)|of the day"
-        "|(in|from|out of) my (inbox|mailbox|mail)|on the (project|task|kanban) board|on the board"
-        "|in (the|our) (project management|task) (tool|system|tracker|app)|brand|existing|quick|short"
-        "|(make|makes) (it|that) up|you (counted|used|included)|behind (it|that)"
+        "|permanently|for good|straightaway|real quick|by the way|quick (request|task"
+        "|thing)|of the day"
+        "|(in|from) my (mailbox|mail)|on the (project|task|kanban) board|on the board"
+        "|in (the|our) (project management|task) (tool|system|tracker|app)|brand|existing|quick"
+        "|[of] (his|her|their) money|at (any|some) point|at all|sitting|crm|(were"
+        "|are) (those|they)|(make|makes) (it|that) up|you (counted|used|included)|behind (it|that)"
     ),
     Aside.DETERMINER: (
         "the|a|an|our|(all|each|every one|any|both) [of] [the|our]|every [single]|some|whichever"
         "|a (bunch|few|couple|lot) of|several"
     ),
     Aside.ALL_ACCOUNTS: (
-        f"(across|over|on|from|in|for|between|under|counting|combining|including) (both|all|either"
+        "(across|over|on|from|in|for|between|under|counting|combining|including"
+        "|adding up) (both|all|either"
         f"|any|each|every) {_THEIR} [two|three] ({_ACCOUNTS}|account)"
         f"|(across|over|on|between|from) (his|her|their|the) [two|three] {_ACCOUNTS}"
         f"|(across|between) (both [of them]|them [all|both]|the two [of them]|all [of them|three]"
@@ -106,11 +116,12 @@ TERMINALS = {
     "OF": "of",
     "HAVE": "has|have|had|got",
     "PREP": "of|for|from|in|on|at|by|with|under|across|among|has|have|had|having|got|within"
-    "|off [of]|(belong|belongs|belonging) to|include|includes|included|including|contain|contains|contained"
+    "|off [of]|(belong|belongs|belonging) to|include|includes|included|including|contain"
+    "|contains|contained"
     "|containing|marked [as]|in the name of|on behalf of|against|out of|of all|from among",
     "TO": "[over|back|up|down|across] to|as|into|onto|=",
     "BY": "by|in terms of|ranked by|measured by",
-    "THEM": "it|him|her|them [all|both]|they|those|these|that [one]|this [one]|both",
+    "THEM": "it|he|she|him|her|them [all|both]|they|those|these|that [one]|this [one]|both",
     "THOSE": "that|this|those|these|the same",
     "ONES": "one|ones|those|anything|everything [that]|whatever",
     "ANYONE": "whoever|anyone|everyone|someone|anybody|everybody|people|person|whomever"
@@ -122,7 +133,7 @@ TERMINALS = {
     "HOW_LONG": "how long",
     "WHEN_WAS": "what time|when|[on] (what|which) (date|day)",
     "WHETHER": "whether|(check|see|tell me|find out|confirm) (if|whether)",
-    "THERE": "is there|are there|there (is|are)|do we have|we have",
+    "THERE": "there (has|have|is) been|is there|are there|there (is|are)|do we have|we have",
     "SHOW": "list [out]|(show|give|tell|get|find|send) (me|us)|show|find [out]|get|name|look up"
     "|pull [up]|fetch|check|calculate|compute|work out|figure out|identify|report|provide|include"
     "|return|give|know|see|let me know|(i|we) (need|want|would like)|(what|which|who) (is|are|was"
@@ -143,25 +154,33 @@ TERMINALS = {
     "CALL_IT": "(call|name|title) it [as]|(it|which) should be (called|named|titled)",
     "SAYING": "saying|that (says|reads)|reading|with [the] (text|message|words|note|reason|comment)"
     "|with|that|[and|to] (say|write)|(it|which|that) should (say|read)|which (says|reads)"
-    "|([and] tell|telling) (him|her|them)|with the following [text|message]|(stating|writing)",
+    "|([and] tell|telling) (him|her|them)|with the following [text|message]|stating|writing"
+    "|message|by (replying|saying) [with]",
     "SET": "set|change|update|mark|make|move|put|switch|flip|turn|bump [up]|raise|lower|drop"
     "|escalate|upgrade|downgrade|increase|reduce|assign|reassign|re assign|give|hand [over|off]"
     "|transfer|pass|route|shift|send|flag|correct|place|edit|modify|delegate|reallocate|allocate"
     "|advance|promote|drag|push|swap|(move|switch|transfer|pass) over",
-    "SHOULD_BE": f"{_MUST} (go|move|be [moved|assigned|reassigned|set|marked|handed|transferred])",
-    "BECAME": "(is|are) now [in|at]|(has|have) [now|just] (moved|been moved|changed|progressed|advanced"
+    "SHOULD_BE": f"{_MUST} [now] (go|move|be [moved|assigned|reassigned|set|marked|handed"
+    "|transferred])",
+    "BECAME": "is|(is|are) now [in|at]|(has|have) [now|just] (moved|been moved|changed"
+    "|progressed|advanced"
     "|gone|become|been|reached)|[just] (moved|became|went)",
-    "CONFIRM": "(update|reflect|record|log) (that|this|it|(his|her|their|the) (record|status|entry))"
+    "CONFIRM": "(update|reflect|record|log) (that|this|it|(his|her|their|the) (record"
+    "|status|entry))"
     "|(make|apply) (that|this|the|those) (change|changes|update)|make (it|that) (happen|so)"
     "|update [the|our] (crm|salesforce|board|system|records) [to (match|reflect (that|this|it))]"
     "|do (that|this|it|so)|(make|do) the (switch|transfer|handover|reassignment)",
-    "SHIFT": "move|push|shift|bump|delay|postpone|defer|reschedule|bring|pull|slide|put|start|extend"
+    "SHIFT": "move|push|shift|bump|delay|postpone|defer|reschedule|bring|pull|slide|put"
+    "|start|extend"
     "|lengthen|prolong|shorten|cut|make|change|set|update|nudge|rebook",
     "WAY": "back|out|off|later|earlier|sooner|forward|forwards|up|ahead|longer|shorter",
     "FREE": f"(first|earliest|next|soonest) ({_OPEN} {_SLOT}|opening|gap|availability"
-    f"|[{_OPEN}] {_SLOT} [that|when] (i am (free|available)|i have [free|available|open]|available))"
-    "|(as soon as|when|whenever) i am [first|next] (free|available)|earliest (slot|time) [possible]",
-    "AHEAD": "future|upcoming|forthcoming|in [the] future|going forward|from (now|here) on|coming up",
+    f"|[{_OPEN}] {_SLOT} [that|when] (i am (free|available)|i have [free|available|open]"
+    "|available))"
+    "|(as soon as|when|whenever) i am [first|next] (free|available)|earliest (slot"
+    "|time) [possible]",
+    "AHEAD": "future|remaining|upcoming|forthcoming|in [the] future|going forward|from (now"
+    "|here) on|coming up",
     "PAST": "past|in the past",
     "NEEDS": "needs|need|wants|want|would like|(needs|need|wants|want|has|have|would like) to (see"
     "|read|get|have)|should (see|read|get|receive)|([has] asked|(is|are) asking) [me] (for|to see)"
@@ -169,17 +188,18 @@ TERMINALS = {
     "MEETING": "(i|we) (need|want|would like|have|ought) to (catch up|meet|talk|speak|sync|chat"
     "|check in|touch base) [up] [with|to]|i (should|[might|may] need to) (catch up|meet|talk|sync)"
     " [up] [with|to]|i have not (met|spoken|talked|caught up|seen) [with|to]"
-    "|it has been (a while|ages|too long) since i [last] (met|spoke|talked|caught up|saw) [with|to]",
+    "|it (has|is) been (a while|ages|too long) since i [last] (met|spoke|talked|caught up"
+    "|saw) [with|to]",
     "A_WHILE": "(in|for) (a (while|long time|bit)|ages|some time)|lately|recently|soon",
     "IS_NEW": "(we have [got]|there is|i have [got]|we [just] (got|signed|landed)) a new",
     "NEW": "new",
-    "IT_IS": f"(it|they|he|she|this) (is|are|{_MUST} (be|go))|(that|which|who) (is|are|{_MUST} be)"
-    f"|{_MUST} (be|go)|make it|use",
-    "UNWANTED": f"{_MUST} be (deleted|removed|cancelled|canceled|trashed)|(can|should|must) go"
-    "|can be (deleted|removed|cancelled|canceled)|(is|are) no longer needed",
+    "IT_IS": f"{_MUST} (be|go)|make it|use",
+    "UNWANTED": "(can|should|must) go|(is|are) no longer needed",
+    "TRASH": "(to|in|into) [the] (trash|bin)",
+    "READY": "(is|are) ready [for review|to be reviewed|to (go|move|start)]",
     "TELL_ME": "tell me|let me know|report back|reply with|confirm|give me",
     "RENAME": "rename|retitle|re name|relabel",
-    "BE_CALLED": f"{_MUST} be (called|named|titled|renamed [to|as])",
+    "BE_CALLED": f"{_MUST} be (called|named|titled)",
     "CLEAR": "clear|empty|remove|unset",
     "TAG": "tag|label",
     "ADD": "add|apply|put|invite",
@@ -191,22 +211,25 @@ TERMINALS = {
     "TAKE": "take|drop|clear|strike|get",
     "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get"
     "|pull up|look up|go through|locate|open|(i|we) (no longer|do not) (need|want) [to keep]"
-    "|i (can not|cannot|ca not|wo not be able to|can no longer) (make [it to]|attend)",
+    "|i (can not|cannot|ca not|am unable to|wo not be able to|can no longer) (make [it to]|attend)",
     "HALF": "half",
     "IF": "[but] [only] if|provided [that]|as long as|in case",
     "UNLESS": "unless|except (if|when|where)",
-    "IF_SO": "if so|if yes|if (it|there|he|she) (is|does|has)|if (they|there) (are|do|have)",
-    "OTHERWISE": "otherwise|[or] else|if not",
+    "IF_SO": "if so|if (i|we) (have|did|do) ,|if yes|if (it|there|he|she) (is|does|has)"
+    "|if (they|there) (are|do|have)",
+    "OTHERWISE": "otherwise|[or] else|if not|if (i|we|he|she|they) (have|has|did|do|does) not ,",
     "HAS_ACCOUNTS": f"(has [got]|(seems|appears|looks) to have|(may|might) have) ({_FEW}"
     f" [separate] {_ACCOUNTS}|more than one account|a (duplicate|second) account)",
-    "ACROSS": "(across|over|on|for) (all|both) [of]",
+    "ACROSS": "(across|over|on|for|adding up|combining|counting) (all|both) [of]",
     "ACCOUNTS": _ACCOUNTS,
     "CIRCUMSTANCE": f"(is|will be) ({_AWAY})|[has] (left|quit|resigned) [the company|the team]"
     "|called [in sick]|(wrote|phoned|emailed) [in|us]|complained|got in touch"
     "|[just] (sent me|emailed me) [an email|a message|something] [[that] i (need|want) to (delete"
-    "|forward|get rid of|answer|reply to)]|changed (his|her|their) mind|has ([some] (free time|capacity|room)|too much on)"
+    "|forward|get rid of|answer|reply to)]|changed (his|her|their) mind"
+    "|has ([some] (free time|capacity|room)|too much on)"
     "|(wants|asked for|is asking for) (a refund|(his|her|their) money back)",
-    "TAKES_OVER": "(is taking|will take|takes|should take|will be taking|is going to take) [over|on]"
+    "TAKES_OVER": "(is taking|will take|takes|should take|will be taking"
+    "|is going to take) [over|on]"
     "|(is inheriting|inherits|will inherit|is picking up|will pick up|will handle|will be handling)"
     "|should (get|have|own)",
     "ACTED": _ACTED,
@@ -248,12 +271,28 @@ RANKS = {
     (
         "time",
         True,
-    ): "latest|newest|last|final|previous|most recent [created|placed]|most recently [created|placed]",
-    ("time", False): "oldest|earliest|first",
+    ): "latest|newest|[comes] last|final|previous|most recent [created|placed]"
+    "|most recently [created|placed]",
+    ("time", False): "oldest|earliest|first|1st|(comes|come|starts) first",
     ("next", False): "next|soonest|nearest|next (upcoming|scheduled)",
     ("urgency", False): "most (urgent|pressing)",
     ("length", True): "longest",
     ("length", False): "shortest",
+}
+
+TO_BE = f"({_MUST}|can) be"
+PARTICIPLES = {
+    "push": "pushed",
+    "delay": "(delayed|postponed)",
+    "reschedule": "rescheduled",
+    "bring": "brought",
+    "extend": "(extended|lengthened)",
+    "shorten": "shortened",
+    "rename": "renamed",
+    "forward": "forwarded",
+    "archive": "archived",
+    "cancel": "(cancelled|canceled)",
+    "delete": "(deleted|removed|trashed)",
 }
 
 COMPARISONS = {
@@ -275,7 +314,8 @@ PROGRESS = {
     UNSTARTED: ("backlog|to do|todo|new", False),
     "(in|under|for|into) review|review": ("in review", False),
     "ongoing|underway|progress": ("in progress", False),
-    "unfinished|incomplete|uncompleted|outstanding|[(they|he|she) (have|has)] not [yet] [been] (done|finished)": (
+    "unfinished|incomplete|uncompleted|outstanding|[(they|he|she) (have"
+    "|has)] not [yet] [been] (done|finished)": (
         FINISHED,
         True,
     ),
@@ -284,7 +324,8 @@ PROGRESS = {
 
 # Words that lead to a field, and other names for it, by a word of the field's own name.
 FIELD_LEADS = {
-    "interest": "interested [in]|with [an] interest in|interest in|want|wants|looking (for|at)|keen on",
+    "interest": "interested [in]|with [an] interest in|interest in|want|wants|looking (for"
+    "|at)|keen on",
     "last contact": "[last] (contacted|(spoken|spoke|talked) (to|with)|in (touch|contact) [with])",
     "follow up": "[due (for|a)|due for a|to|need|needs|needing|to be] (follow|followed) up [with]",
     "owner": "responsible for|in charge of",

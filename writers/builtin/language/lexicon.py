@@ -109,6 +109,9 @@ def _english() -> Phrases:
         known.add(phrases(pattern), terminal)
     for rank, pattern in english.RANKS.items():
         known.add(phrases(pattern), "RANK", rank)
+    for verb, done in english.PARTICIPLES.items():
+        known.add(phrases(f"{english.TO_BE} {done}"), "PASSIVE", verb)
+        known.add(phrases(done) if verb != "cancel" else [], "PASSIVE", verb)
     for operator, pattern in english.COMPARISONS.items():
         known.add(phrases(pattern), "COMPARE", operator)
     for terminal, pronouns in (("VALUE", english.PRONOUNS), ("OWNER", english.POSSESSIVES)):
@@ -183,8 +186,8 @@ def _add_table(known: Phrases, table: Table, tables: dict[str, Table]) -> None:
         names += [noun + name for noun in nouns for name in names]
         known.add(names, "FIELD", Attribute(table.name, field.name))
         known.add(map(_plural, names), "FIELD", Attribute(table.name, field.name, plural=True))
-        usual = [each for lead in _by_title(field, english.FIELD_LEADS) for each in phrases(lead)]
-        known.add(_leads(field) + usual, "ROLE", Attribute(table.name, field.name))
+        leads = [each for lead in _by_title(field, english.FIELD_LEADS) for each in phrases(lead)]
+        known.add(_leads(field) + leads, "ROLE", Attribute(table.name, field.name))
         if field.type is Type.BOOLEAN:
             known.add([phrase(field.name.removeprefix("is_"))], "VALUE", _true(table, field))
         _add_progress(known, table, field, field.choices)

@@ -18,6 +18,7 @@ from writers.builtin.language.pruning import is_plausible
 from writers.builtin.language.tokens import Span, Token
 
 MOST_PARSES = 600
+MOST_DERIVATIONS = 6000
 _STARTS = ["request", "criteria"]
 
 
@@ -83,6 +84,8 @@ def parses(tokens: Sequence[Token], start: str) -> list[Node]:
     found = [parts[0] for parts in _derivations(forest, {})]
     if not found:
         raise NoParse(None)
+    if len(found) > MOST_PARSES:
+        raise TooManyParses
     return found
 
 
@@ -145,7 +148,7 @@ def _derivations(node: Any, done: dict[int, list[Parts]]) -> list[Parts]:
             found += (left + right for left, right in pairs)
         if not node.is_intermediate:
             found = [parts for parts in found if is_plausible(node.s.name, parts)]
-        if len(found) > MOST_PARSES:
+        if len(found) > MOST_DERIVATIONS:
             raise TooManyParses
         if not node.is_intermediate and not node.s.name.startswith("_"):
             found = [(Node(str(node.s.name), parts),) for parts in found]

@@ -6,6 +6,7 @@ Parses multiply, so each one dropped here saves many readings.
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from writers.builtin.language.lexicon import Pronoun
@@ -49,9 +50,9 @@ def _last_clause(node: Node) -> str:
 def _names_its_field(parts: Parts) -> bool:
     """In "high priority" the field follows at once. In "Kofi, the subject" it starts anew."""
     if _kinds(parts)[-2:] != ["VALUE", "FIELD"]:
-        return parts[-1].kind != "FIELD"
-    field, pronoun = parts[-1].token, any(isinstance(v, Pronoun) for v in parts[-2].token.values)
-    return not (field.determiner or field.after_pause or pronoun)
+        return parts[-1].kind != "FIELD" or parts[-2].kind == "TO"
+    field = parts[-1].token
+    return not (field.determiner or field.after_pause or _is_pronoun(parts[-2]))
 
 
 def _quotes_its_words(parts: Parts) -> bool:
@@ -89,14 +90,57 @@ def _joins_once(parts: Parts) -> bool:
     return not joins or (joins == 1 and kinds[0] in ("AND", "OR"))
 
 
+def _is_pronoun(part: Node) -> bool:
+    return part.kind == "VALUE" and any(isinstance(each, Pronoun) for each in part.token.values)
+
+
+def _is_no_pronoun(parts: Parts) -> bool:
+    return not any(map(_is_pronoun, parts))
+
+
+def _is_placed(parts: Parts) -> bool:
+    """A quotation that names nothing in the data picks no record, unless a field is named."""
+    lead, last = parts[0], parts[-1].token
+    unknown = "QUOTE" in last.senses and not last.values[1:] and " " in last.text
+    return not unknown or bool(lead.find("FIELD", "CALLED", "ROLE"))
+
+
+def _lists_fields(parts: Parts) -> bool:
+    return len(parts) != 2 or parts[1].token.after_pause
+
+
+def _is_one_phrase(parts: Parts) -> bool:
+    """An article starts a new phrase, so none stands between a modifier and its noun."""
+    words = [part for part in parts if part.kind != "condition"]
+    return not any(
+        b.token.determiner and a.kind not in ("SUM", "AVERAGE") for a, b in pairwise(words)
+    )
+
+
+def _is_news(parts: Parts) -> bool:
+    """A bare "is" tells news only of someone who is named: "Alex Thomas is qualified"."""
+    return parts[1].token.words != "is" or (parts[0].kind == "named" and not parts[0].parts[1:])
+
+
+def _is_indefinite(parts: Parts) -> bool:
+    """ "The meeting" is one that there is already."""
+    made = [part for part in parts if part.kind in ("NOUN", "LENGTH", "quality")]
+    return not made or made[0].token.determiner in ("", "a", "an") or parts[0].kind == "MAKE_ONE"
+
+
 _TESTS: dict[str, tuple[Callable[[Parts], bool], ...]] = {
     "request": (_is_joined, _is_new_clause),
     "criteria": (_is_joined,),
     "feature": (_names_its_field, _quotes_its_words, _describes_people),
     "addressee": (_describes_people,),
-    "valued": (_names_its_field,),
-    "quality": (_names_its_field,),
+    "valued": (_names_its_field, _is_placed),
+    "quality": (_names_its_field, _is_no_pronoun),
+    "noun": (_is_no_pronoun,),
+    "attributes": (_lists_fields,),
+    "group": (_is_one_phrase,),
     "update": (_sets_something,),
+    "news": (_is_news,),
+    "create": (_is_indefinite,),
     "which": (_is_no_command,),
     "condition": (_joins_once,),
 }

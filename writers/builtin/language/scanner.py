@@ -12,6 +12,7 @@ from writers.builtin.language.dates import When, read_when
 from writers.builtin.language.english import REPORT, TOLD, Aside
 from writers.builtin.language.joining import PAUSES, assemble
 from writers.builtin.language.lexicon import LONGEST, Lexicon, Pronoun, Senses, Value
+from writers.builtin.language.reordering import reorder
 from writers.builtin.language.times import read_hours, read_length
 from writers.builtin.language.titles import title_size
 from writers.builtin.language.tokens import Literal, Sentence, Token
@@ -71,7 +72,8 @@ class Scanner:
             if any(isinstance(v, Value) and self.lexicon.is_person(v) for v in token.values)
             and "QUOTE" not in token.senses
         }
-        return assemble(set_chat_aside(list(cut.values()), people), self.text)
+        tokens = set_chat_aside(list(cut.values()), people)
+        return reorder(assemble(tokens, self.text), self.lexicon)
 
     def _cut(self, at: int, end: int, departures: dict[int, int]) -> dict[int, Token]:
         cut = {}
@@ -143,7 +145,7 @@ class Scanner:
         ):
             if found:
                 by_size[found[0]][terminal] = [found[1]]
-        timed = by_size[1].keys() & {"CLOCK", "LENGTH"}
+        timed = by_size[1].keys() & {"CLOCK", "LENGTH", "RANK"}
         if re.search(r"[\d@]|#\w", word.folded) and word.folded[0] not in "$€£" and not timed:
             by_size[1].setdefault("VALUE", []).append(Literal(word.text, code=True))
         if split_verb := self._split_verb(at):
@@ -156,6 +158,8 @@ class Scanner:
     def _senses(self, at: int, size: int) -> Senses:
         words = tuple(self.folded[at : at + size])
         senses = self.lexicon.declared(words)
+        if size > 1 and self.words[at + size - 1].text == "New":  # it opens a title
+            senses = {name: each for name, each in senses.items() if name not in ("CREATE", "MAKE")}
         values = self.lexicon.in_data(words)
         if size == 1 and senses.keys() - {"VALUE", "NOUN", "FIELD"}:
             values = [value for value in values if _is_spelt(self.words[at], value)]

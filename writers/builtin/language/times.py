@@ -56,7 +56,7 @@ def read_hours(words: Sequence[str]) -> tuple[int, Hours] | None:
         if first < last and first and re.search(r"[ap]m\b|:|noon|^from", match[0]):
             return len(match[0].split()), Hours(((">=", first), ("<", last)))
     for lead, operator in {**_BOUNDS, "": "=="}.items():
-        if match := re.match(rf"(?:{lead}) ?({_TIME}){_TAIL}", text):
+        if match := re.match(rf"(?:{lead}){' ' * bool(lead)}({_TIME}){_TAIL}", text):
             plain = not re.search(r"[ap]m\b|:|noon|midday|clock|in the", match[0])
             clock = _clock(match[1], match[2] or "")
             if clock and not (plain and operator in ("==", ">=") and not lead.startswith("at")):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from writers.builtin.language.english import Aside
+from writers.builtin.language.english import Aside, word_set
 from writers.builtin.language.joining import PAUSES
 from writers.builtin.language.lexicon import Senses, Value
 
@@ -16,11 +16,11 @@ _RENAMING = {"rename", "retitle", "renamed"}
 _LABELS = {"name", "title", "subject", "summary"}
 _STOPS = PAUSES | {
     *".?!",
-    *"if unless then otherwise so because but that which who please thanks instead".split(),
-    *"assigned owned due saying lasting except when whenever as".split(),
+    *word_set("if unless then otherwise so because but that which who please thanks instead"),
+    *word_set("assigned owned due saying lasting except when whenever as every each"),
 }
-_LEADS = set("in on at with for to from by under into and or".split())
-_OPENERS = set("the a an my our his her their its it them him me us whoever everyone".split())
+_LEADS = word_set("in on at with for to from by under into and or")
+_OPENERS = word_set("the a an my our his her their its it them him me us whoever everyone")
 _VAGUE = _OPENERS | _LEADS | {"something", "anything", "whatever", "match", "be", "about", "what"}
 _TIMES = {"WHEN", "CLOCK", "LENGTH", "FREE", Aside.APP}
 _VERBS = {"SET", "VERB", "CREATE", "MAKE", "MAKE_ONE", "DELETE", "CALL_IT", "ADD", "ROLE", "TELL"}
@@ -47,7 +47,12 @@ def _opens(words: list[str], at: int) -> bool:
     ):
         changes = {"change", "update", "set", "edit"} & set(before) and _LABELS & set(before)
         return bool(changes or _RENAMING & set(before))
-    calls_it = before[-1:] == ["it"] and before[-2:-1] in (["call"], ["name"], ["title"])
+    calls_it = before[-1:] == ["it"] and before[-2:-1] in (
+        ["call"],
+        ["name"],
+        ["title"],
+        ["rename"],
+    )
     return calls_it or bool(_NAMING & set(before[-1:]))
 
 

@@ -142,15 +142,16 @@ def _is_about_it(node: Node) -> bool:
 def _further(context: Context, node: Node) -> None:
     """ "Create a task. Assign it to Noel, and call it Audit" makes one record."""
     making, skipped = context.making, context.made_in is False
-    if (
-        not making
-        or node.find("SET")
-        and node.kind == "further"
-        and not node.parts[1].find("FIELD")
-    ):
+    sets = node.kind == "further" and node.find("SET")
+    if not making or (sets and not node.parts[1].find("FIELD")):
         raise Misread()
     more = [Node("feature", each.parts) for each in node.all("feature", "setting")]
-    if node.kind == "further" and more and len(more[0].parts) == 1 and not node.find("IT_IS"):
+    if (
+        node.kind == "further"
+        and more
+        and len(more[0].parts) == 1
+        and not node.find("IT_IS", "THEM")
+    ):
         raise Misread()
     more += [Node("feature", (each,)) for each in node.all("NOUN")]
     context.making = replace(making, parts=(*making.parts, *more))
@@ -166,6 +167,8 @@ def _exception(context: Context, node: Node) -> None:
     if not focus or not (context.plan.steps or context.plan.asks) or context.branch is False:
         raise Misread()
     if node.find("EXCEPT") and node.token.words == "but":
+        raise Misread()
+    if node.find("NOT") and not node.token.after_pause:
         raise Misread()
     if focus.rank and not focus.single:
         check_exception_to_ranking(node)
@@ -244,8 +247,11 @@ def _decide(context: Context, node: Node, ask: Ask, wanted: bool) -> None:
 
 
 def _otherwise(context: Context, node: Node) -> None:
-    if context.condition is None and node.token.words == "if not":
-        _decide(context, node.parts[0], _take_question(context), wanted=True)
+    if context.condition is None and node.token.words.startswith("if"):
+        asked = _take_question(context)
+        if asked.what is Asked.NONE and node.token.words != "if not":
+            raise Misread()
+        _decide(context, node.parts[0], asked, wanted=True)
     if context.condition is None:
         raise Misread("There is no “if” for its “otherwise”.")
     context.branch, context.condition = not context.condition, None

@@ -1,7 +1,7 @@
 """Reads what follows a noun, and how "and", "or", "not" and "except" join it up."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from writers.builtin.language.parsing import Node
 from writers.builtin.meaning.context import Context, Misread
@@ -105,6 +105,8 @@ def _add(context: Context, group: Group, node: Node, run: _Run, join: str) -> No
             raise Misread()
         found = any_of(run.into.pop(), found)
     elif join and run.into and _are_two_periods(run.into[-1], found):
+        if group.rank:
+            raise Misread("It cannot tell whether that is one for each date, or one for both.")
         found = any_of(run.into.pop(), found)
     run.into.append(found)
     run.joined = join or run.joined
@@ -124,7 +126,10 @@ def _same(context: Context, group: Group, node: Node, run: _Run, join: str) -> F
         found = records(branch, other)
         if found.table != group.table or not (found.filters or found.rank):
             raise Misread()
-        return Linked("id", found) if found.size and not other.is_name else found.as_filter()
+        if found.rank and run.excepting:  # "except the last one" is the last of these
+            found = replace(found, filters=(*group.filters, *found.filters))
+        among_these = other.is_name or (run.excepting and other.node.find("ONES"))
+        return Linked("id", found) if found.size and not among_these else found.as_filter()
 
     mood = Mood(nested=True, like=group.table)
     if group.wanted and not run.excepting:

@@ -175,7 +175,9 @@ class Context:
 
 def _likeliest(errors: list[Misread | Unanswerable], words: str) -> Exception:
     """A parse that got as far as the data has more to say than one that did not fit its types."""
-    ranked = sorted(errors, key=lambda error: (isinstance(error, Misread), not str(error)))
+    ranked = sorted(
+        errors, key=lambda e: (isinstance(e, Misread), not getattr(e, "rewordings", ()), not str(e))
+    )
     if ranked and str(ranked[0]):
         return ranked[0]
     return Misread(f"It cannot tell how the parts of “{words}” fit together.")

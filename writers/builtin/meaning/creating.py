@@ -51,8 +51,16 @@ def _creating(node: Node, noun: Noun, context: Context) -> Option[Step]:
     for part in node.all("addressee", "quality", "feature", "LENGTH", "VALUE", "THEM"):
         time = part if part.kind == "LENGTH" else part.find(*_TIMES)
         if schedule and time:
-            if time.kind in times or part.find("FIELD") or part.token.words in ("by", "until"):
+            starts = all(e.field == schedule.start for r in part.all("ROLE") for e in r.meanings)
+            if (
+                time.kind in times
+                or not starts
+                or part.find("FIELD")
+                or part.token.words in ("by", "until")
+            ):
                 raise Misread()
+            if time.token.determiner in ("each", "every"):
+                raise Misread("No tool makes a repeating event.")
             times[time.kind] = time
         elif part.kind == "addressee":
             if not making or (schedule and part.token.literal):

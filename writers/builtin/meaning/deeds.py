@@ -38,7 +38,10 @@ def _is_us(node: Node) -> bool:
 
 
 def _shown_by(node: Node, deed: Deed, context: Context) -> Option[Selection]:
-    doer, other = node.all("VALUE")
+    doer, *others = node.all("VALUE")
+    if not others and (doer.token.words != "we" or len(context.people) != 1):
+        raise Misread()
+    other = others[0] if others else Node("VALUE", leaf=context.people[0][0])
     name, person = (deed.mine, other) if _is_us(doer) else (deed.theirs, doer)
     if not name or _is_us(doer) == _is_us(other):
         raise Misread()

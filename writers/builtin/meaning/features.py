@@ -34,6 +34,8 @@ def read_feature(context: Context, table: Table, part: Node) -> list[Assignment]
     )
     making = next(iter(context.entries(Making, table.name)), None)
     quoted = given.kind == "VALUE" and "QUOTE" in given.token.senses
+    if len(part.parts) == 1 and "TITLE" in given.token.senses and schedule_of(context, table.name):
+        return [(table.label, Plain(_name(given)))]
     if making and given.kind in ("VALUE", "group", "someone") and not quoted:
         lead = part.tokens[part.parts[0].kind == "AND"].words
         to_them = lead in (("with", "invite") if schedule_of(context, table.name) else ("to",))
@@ -58,7 +60,8 @@ def _name(part: Node) -> str:
     token = part.token
     new = token.literal and (token.literal.quoted or token.text.istitle())
     whole = any(isinstance(each, Value) and not each.partial for each in token.values)
-    if part.kind == "THEM" or token.listed or not (new or (whole and token.text.istitle())):
+    new = new or "TITLE" in token.senses or (whole and token.text.istitle())
+    if part.kind == "THEM" or token.listed or not new:
         raise Misread()
     return token.literal.text if token.literal else token.text
 
@@ -103,6 +106,17 @@ def _led_to(context: Context, table: Table, part: Node, token: Token) -> list[Fi
         raise Misread(
             f"Put the exact words of the new {table.noun} in quotes, after “called” or “saying”."
         )
+    own = any(
+        isinstance(v, Value) and (v.table, v.field) == (table.name, table.label)
+        for v in token.values
+    )
+    if (
+        "email" in table.by_name
+        and " " in token.text
+        and (own or token.unknown)
+        and (bare or part.token.words == "for")
+    ):
+        return label
     if "@" in token.text and table.unique:
         return [table.by_name[table.unique]]
     if part.token.words in ("for", "from", "on behalf of"):

@@ -22,16 +22,13 @@ def heads_of(context: Context, node: Node, mood: Mood) -> Iterator[Callable[[Con
     if head.kind == "noun":
         yield from _nouns(context, node, head)
     elif head.kind == "attributes":
-        wanted = [each for each in head.tokens if tables_of(each)]
-        for table in tables_of(wanted[0]):
-            if all(table in tables_of(each) for each in wanted):
-                yield partial(_of_attributes, node, table, wanted)
-        for each in token.senses.get("FIELD", []) if "NOUN" not in token.senses else []:
-            yield from _as_role(context, node, each) if len(wanted) == 1 else ()
+        yield from _attributes(context, node, head)
     elif head.kind == "TITLE":
         for table in dict.fromkeys(each.table for each in head.meanings):
             yield partial(_of_title, node, token, table)
-    elif token.words.startswith(("everything", "anything")) and not (mood.like or context.focus):
+    elif token.words.startswith(("everything", "anything", "whatever")) and not (
+        mood.like or context.focus
+    ):
         for name, rows in tables.items():
             if rows.count and not rows.table.people and person_field(context, rows.table):
                 yield partial(_of_everything, node, name)
@@ -44,6 +41,16 @@ def heads_of(context: Context, node: Node, mood: Mood) -> Iterator[Callable[[Con
             yield partial(_of_anyone, node, name)
     else:
         yield partial(_of_pronoun, node, head, mood)
+
+
+def _attributes(context: Context, node: Node, head: Node) -> Iterator[Callable[[Context], Group]]:
+    token = head.token
+    wanted = [each for each in head.tokens if tables_of(each)]
+    for table in tables_of(wanted[0]):
+        if all(table in tables_of(each) for each in wanted):
+            yield partial(_of_attributes, node, table, wanted)
+    for each in token.senses.get("FIELD", []) if "NOUN" not in token.senses else []:
+        yield from _as_role(context, node, each) if len(wanted) == 1 else ()
 
 
 def _nouns(context: Context, node: Node, head: Node) -> Iterator[Callable[[Context], Group]]:
@@ -75,7 +82,8 @@ def _of_anyone(node: Node, table: str, _: Context) -> Group:
 
 def _may_name(token: Token, table: str) -> bool:
     first = token.items[0]
-    homes = [getattr(each, "table", table) for each in first.values]
+    titles = first.senses.get("TITLE") if "QUOTE" in first.senses else None
+    homes = [getattr(each, "table", table) for each in titles or first.values]
     return table in homes
 
 
@@ -125,13 +133,24 @@ def _name(context: Context, group: Group, token: Token, exact: bool = False) -> 
 
 def _of_pronoun(node: Node, head: Node, mood: Mood, context: Context) -> Group:
     words = head.token.words
-    plural = words not in ("it", "one", "that", "this", "that one", "this one", "him", "her")
+    plural = words not in (
+        "it",
+        "one",
+        "that",
+        "this",
+        "that one",
+        "this one",
+        "he",
+        "she",
+        "him",
+        "her",
+    )
     if head.kind != "THEM" and mood.like:
         if len(node.tokens) == 1 and head.kind == "ONES":
             raise Misread()
         return Group(mood.like, node, plural, definite=not plural)
     focus = context.focus
     person = focus and focus.single and "email" in context.table(focus.table).by_name
-    if not focus or head.kind == "OWNER" or (words in ("him", "her") and not person):
+    if not focus or head.kind == "OWNER" or (words in ("he", "she", "him", "her") and not person):
         raise Misread(f"It cannot tell what “{head.token.text}” refers to. Name the records.")
     return Group(focus.table, node, plural, source=focus, definite=not plural, is_name=focus.single)

@@ -98,7 +98,7 @@ def one_day(context: Context, when: Node) -> date:
     found = when.meanings[0].ahead
     if any(each.first != each.last for each in found):
         raise Misread(f"“{when.token.text}” is not one day. Give one.")
-    options = [
+    options: list[Option[date]] = [
         Option(each.first, day, context.reworded(when.token.span, str(each)))
         for each in found
         if (day := str(each).removeprefix("on "))

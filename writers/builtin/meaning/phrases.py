@@ -138,6 +138,9 @@ def _valued(phrase: Phrase) -> Filter:
 def _dated(phrase: Phrase) -> Filter:
     context, token, group = phrase.context, phrase.node.one("WHEN").token, phrase.group
     who, lead = phrase.node.find("VALUE"), phrase.lead
+    denied = phrase.negated or group.node.kind == "deed"
+    if token.words.startswith("for ") and not denied:  # "overdue for 3 days" is no date
+        raise Misread()
     if (who and not _is_us(who)) or (lead and lead.find("TO", "CALLED")):
         raise Misread()
     fields, before = phrase.fields, phrase.previous
@@ -226,6 +229,8 @@ def _linked(phrase: Phrase) -> Filter | None:
         if node.find("MENTIONING", "ABOUT"):
             branch.cost += 5
             return citing(branch, group.table, records(branch, other))
+        if other.table == group.table and (link := _container(phrase, other)):
+            return Linked(link, records(branch, other))
         if draws and other.table == group.table and not other.wanted and not other.aggregate:
             return other.selection
         return related(branch, group.table, other, phrase.links)
@@ -237,6 +242,15 @@ def _linked(phrase: Phrase) -> Filter | None:
     return phrase.signed(found)
 
 
+def _container(phrase: Phrase, other: Group) -> str:
+    """In "the files in the Finance folder", the noun is also the name of a link."""
+    head = other.node.find("noun")
+    named = head.token.senses.get("FIELD", []) if head and phrase.node.token.words == "in" else []
+    fields = phrase.context.table(phrase.table).by_name
+    own = [each.field for each in named if each.table == phrase.table]
+    return next((name for name in own if fields[name].link == phrase.table), "")
+
+
 def _performed(phrase: Phrase) -> Filter | None:
     context, first = phrase.context, phrase.node.parts[0]
     if first.kind == "group":
@@ -245,9 +259,7 @@ def _performed(phrase: Phrase) -> Filter | None:
     if Pronoun("we") in first.token.values and not phrase.negated:
         return None
     if _is_us(first) and context.entries(Personal, phrase.table) and phrase.node.find("ROLE"):
-        if phrase.node.tokens[-1].words not in ("got", "get", "received") or phrase.negated:
-            raise Misread()
-        return None
+        raise Misread()
     lead = Lead(phrase.fields, owner=True, negated=phrase.negated)
     return valued(context, phrase.table, first.token, lead)
 

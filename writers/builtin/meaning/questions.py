@@ -36,6 +36,8 @@ from writers.builtin.plan import (
 def read_question(context: Context, node: Node) -> Asks:
     asks = QUESTIONS[node.kind](context, node)
     table = context.table(asks[0].of.table)
+    if not (table.part_of or context.snapshot.rows(table.name).count):
+        raise Misread(f"This project has no {table.plural}.")
     if table.people and asks[0].what is not Asked.ANY and not (asks[0].of.single or context.people):
         context.note(f"each {table.noun}", "Two accounts of one name are counted apart")
     if asks[0].what is not Asked.NONE:
@@ -76,6 +78,10 @@ def _which(context: Context, node: Node) -> Asks:
             raise Misread()
         if node.token.words.endswith(("need", "want", "like", "get")) and _ends_in_a_state(phrase):
             raise Misread("It cannot tell whether that asks for a list or for a change.")
+        if group.determiner in ("a", "an") and not (
+            group.plural or group.wanted or group.aggregate
+        ):
+            raise Misread()
         group.definite |= not group.plural
         return (
             wanted_of(branch, group) if group.wanted or group.aggregate else list_of(branch, group)

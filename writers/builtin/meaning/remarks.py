@@ -8,6 +8,7 @@ from writers.builtin.language.tokens import Token
 from writers.builtin.meaning.commands import update
 from writers.builtin.meaning.context import Context, Misread
 from writers.builtin.meaning.group import Group, Mood, records
+from writers.builtin.meaning.links import attributes
 from writers.builtin.meaning.names import addresses_of, holding, is_person, referents
 from writers.builtin.meaning.nouns import read_group
 from writers.builtin.meaning.values import Lead, valued
@@ -97,9 +98,10 @@ def having(context: Context, node: Node) -> None:
     def use(branch: Context, group: Group) -> Selection:
         if group.wanted:
             raise Misread()
-        group.filters.append(valued(branch, group.table, node.one("VALUE").token, Lead(owner=True)))
+        group.filters.append(valued(branch, group.table, node.one("VALUE").token, lead))
         return records(branch, group)
 
+    lead = Lead(attributes([m for each in node.all("ROLE") for m in each.meanings]), owner=True)
     context.cost += 2
     context.focus = read_group(context, node.one("group"), Mood(), use)
 

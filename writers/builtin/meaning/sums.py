@@ -47,6 +47,8 @@ def how_many(context: Context, node: Node) -> Asks:
         summed = units(branch, group)
         return (Ask(Asked.SUM if summed else Asked.COUNT, records(branch, group), summed),)
 
+    if node.find("BE") and not any(Aside.APP in token.senses for token in context.asides):
+        raise Misread()
     phrase = node.find("group") or Node("group", (Node("THEM", leaf=node.token), *node.parts[1:]))
     context.cost += phrase not in node.parts
     return read_group(context, phrase, ASKING, use)

@@ -133,10 +133,10 @@ def settle_time(context: Context, group: Group, commanded: bool) -> None:
         raise Misread("It cannot tell which day is meant. Name it beside the meetings.")
     ahead, past = (Timed(schedule.start, each) for each in (">=", "<"))
     span, words = group.node.span, context.said(group.node.span)
-    upcoming = Option(
+    upcoming: Option[tuple[Filter, ...]] = Option(
         (ahead,), "Of those that have not started", context.reworded(span, f"{words} from now on")
     )
-    earlier = Option(
+    earlier: Option[tuple[Filter, ...]] = Option(
         (past,), "Of those that have started", context.reworded(span, f"{words} in the past")
     )
     options: list[Option[tuple[Filter, ...]]] = []
@@ -146,7 +146,7 @@ def settle_time(context: Context, group: Group, commanded: bool) -> None:
     elif group.rank and group.rank.by == schedule.start:
         options = [upcoming, Option((), "Of all")]
     elif commanded:
-        options = [upcoming, Option((), "Of all, past ones too")][: 1 + group.plural]
+        options = [upcoming, Option((), "Of all, past ones too")] if group.plural else [upcoming]
     if options:
         group.filters += context.choose((span, "tense"), options, strict=True)
 

@@ -137,14 +137,15 @@ def _joined(
         raise Misread(f"“Not {token.text}” may mean neither, or not both. Say “neither … nor”.")
     if either or lead.owner:
         return any_of(*filters)
-    if isinstance(first, Linked) or not lead.before_noun:
+    people = one_field and fields[own[0].field].type is Type.EMAIL
+    if isinstance(first, Linked) or not (lead.before_noun or people):
         return AllOf(tuple(filters))
     texts = [item.text for item in token.items]
     options = [
         Option(all_of(*filters), "Both at once", context.reworded(token.span, " ".join(texts))),
         Option(any_of(*filters), "Either", context.reworded(token.span, " or ".join(texts))),
     ]
-    return context.choose((token.span, "and"), options, strict=True)
+    return context.choose((token.span, "and"), options, strict=not people)
 
 
 def _merged(filters: list[Filter]) -> Filter:

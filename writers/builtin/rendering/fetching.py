@@ -186,13 +186,11 @@ class Body:
                 where[each.field] = given if one else identifier(each.field)
                 loop = loop if one else f"for {where[each.field]} in {given}"
                 rest.remove(each)
-        for each in [
-            f for f in rest if isinstance(f, During) and f"{f.field}_min" in tool.parameters
-        ]:
-            ends = {f"{each.field}_min": each.period.first, f"{each.field}_max": each.period.last}
-            if not where.keys() & ends.keys():
+        for run in [f for f in rest if isinstance(f, During)]:
+            ends = {f"{run.field}_min": run.period.first, f"{run.field}_max": run.period.last}
+            if ends.keys() <= tool.parameters.keys() - where.keys():
                 where |= {name: literal(str(day)) for name, day in ends.items() if day}
-                rest.remove(each)
+                rest.remove(run)
         code, item = call("tools.all", literal(tool.name), named=where), identifier(table.noun)
         return f"[{item} {loop} for {item} in {code}]" if loop else code
 

@@ -178,8 +178,10 @@ def whole_program(right: Program, wrong: Program, slip: bool) -> str:
 
 
 def _slipped(answer: Answer, code: str) -> str:
+    if answer.choices and not answer.many:
+        return f"[each for each in {literal(answer.choices)} if each != {code}][0]"
     if answer.many:
-        return f'({code})[1:] or ["1"]'
+        return f"({code})[1:]" + ' or ["1"]' * (not answer.choices)
     if answer.type is Type.BOOLEAN:
         return f"not ({code})"
     return (

@@ -92,7 +92,8 @@ def in_words(table: Table, name: str, setting: Setting) -> str:
                 return f"its {field.title} moved to {day or hour}"
             if source != name:
                 return f"a length of {spelt_length(minutes)}"
-            return f"its {field.title} {spelt_length(abs(minutes))} {'later' if minutes > 0 else 'earlier'}"
+            way = "later" if minutes > 0 else "earlier"
+            return f"its {field.title} {spelt_length(abs(minutes))} {way}"
         case Slot() | Drawn():
             return f"the right {title}"
         case Text(quotes):

@@ -52,7 +52,8 @@ class Work:
     def fans_out(self) -> bool:
         """Whether it may be for more than one person."""
         people = dict(self.step.values).get(self.step.apart)
-        return bool(people) and not (isinstance(people, Plain) and len(people.value) == 1)
+        one = isinstance(people, Plain) and len(people.value) == 1
+        return bool(people) and not (one and self.table.by_name[self.step.apart].many)
 
 
 ONCE = (Selection, Slot, Drawn)
