@@ -12,7 +12,7 @@ from peewee import chunked
 from benchmarks import orders, stock
 from benchmarks.measure import Figure, ms, report, side_by_side
 from benchmarks.pages import addresses, loader
-from jobs.orders import MOST_REQUESTS
+from jobs.authoring.orders import MOST_REQUESTS
 from tests.deployment import Deployment
 
 TESTS, BATCHES = 1000, 100

@@ -7,7 +7,7 @@ from collections import Counter
 
 from benchmarks.datasets import RETAIL
 from benchmarks.measure import Figure, ms, report
-from jobs.orders import MOST_REQUESTS
+from jobs.authoring.orders import MOST_REQUESTS
 from tests.deployment import Deployment
 
 TESTS = 100

@@ -12,7 +12,7 @@ from enum import StrEnum
 
 from benchmarks.datasets import OFFICE, RETAIL, SUPPORT, Sample
 from benchmarks.disputed import DISPUTED
-from jobs.orders import MOST_REQUESTS
+from jobs.authoring.orders import MOST_REQUESTS
 from scoring.comparisons import equal
 from scoring.keys import leaves, needed
 from scoring.spelling import mentioned

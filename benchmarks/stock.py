@@ -7,10 +7,11 @@ from typing import Any
 
 from peewee import chunked
 
-from jobs import batching, items, projects, tallies
-from jobs.batching import NewBatch
+from jobs import items, projects
+from jobs.authoring.orders import MOST_REQUESTS
+from jobs.batches import batching, tallies
+from jobs.batches.batching import NewBatch
 from jobs.items import ItemView, JobKind, Status
-from jobs.orders import MOST_REQUESTS
 from jobs.projects import ProjectView
 from jobs.workspaces import FIRST
 from store import database

@@ -16,7 +16,7 @@ from pathlib import Path
 
 from peewee import Database, DatabaseError, IntegrityError, fn
 
-from jobs import tallies
+from jobs.batches import tallies
 from jobs.refusals import Conflict, NotFound
 from store import database, transfer
 from store.database import db

@@ -10,7 +10,7 @@ from enum import StrEnum
 from peewee import SQL, fn
 
 from jobs import projects
-from jobs.importing import ImportReport
+from jobs.data.importing import ImportReport
 from jobs.packing import pack, unpack, when
 from jobs.paging import Page, page_of
 from jobs.projects import ProjectView

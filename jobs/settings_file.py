@@ -8,8 +8,8 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from jobs.agents import PART
 from jobs.inputs import Input, Text
+from jobs.runs.agents import PART
 from jobs.settings import BadSetting
 from kernel import policy
 from kernel.host import PERSON_SECONDS

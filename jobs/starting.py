@@ -1,7 +1,8 @@
 """What every process does first, and what a release does once."""
 
-from jobs import logs, projects, settings_file, workspaces, writing
-from jobs.orders import NewTest
+from jobs import logs, projects, settings_file, workspaces
+from jobs.authoring import writing
+from jobs.authoring.orders import NewTest
 from jobs.settings import BadSetting, settings
 from scenarios import demo
 from store import database

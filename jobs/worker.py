@@ -13,26 +13,15 @@ from redis import Redis, RedisError
 from rq import Queue, SimpleWorker
 from rq.serializers import JSONSerializer
 
-from jobs import (
-    dispatch,
-    drivers,
-    editing,
-    exchanging,
-    grading,
-    items,
-    logs,
-    long_imports,
-    loops,
-    rechecking,
-    running,
-    starting,
-    suggesting,
-    switchboard,
-    writing,
-)
+from jobs import dispatch, items, logs, starting
+from jobs.authoring import editing, exchanging, rechecking, suggesting, writing
+from jobs.authoring.versions import Overtaken
+from jobs.data import long_imports
+from jobs.hubs import switchboard
 from jobs.items import AlreadyEnded
+from jobs.loops import drivers, loops
+from jobs.runs import grading, running
 from jobs.settings import settings
-from jobs.versions import Overtaken
 from store import database, tasks
 from store.models import Task, new_id
 

@@ -4,7 +4,10 @@ from typing import Any
 
 from flask import g, request
 
-from jobs import batching, projects, runs, suite
+from jobs import projects
+from jobs.authoring import suite
+from jobs.batches import batching
+from jobs.runs import runs
 
 
 def enter(workspace: str) -> None:

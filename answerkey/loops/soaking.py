@@ -11,10 +11,13 @@ from functools import partial
 import psutil
 
 from answerkey.loops import private
-from jobs import batches, drives, items, loops, projects, writing
-from jobs.batching import BatchPlan
-from jobs.drives import NewDrive
-from jobs.orders import NewTest
+from jobs import items, projects
+from jobs.authoring import writing
+from jobs.authoring.orders import NewTest
+from jobs.batches import batches
+from jobs.batches.batching import BatchPlan
+from jobs.loops import drives, loops
+from jobs.loops.drives import NewDrive
 from jobs.projects import NewProject, ProjectView
 from jobs.settings import settings
 from kernel import scenario

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import httpx
 import pytest
 
-from jobs.findings import Filed
+from jobs.hubs.findings import Filed
 from jobs.packing import pack
 from tests.accounts.team import Person, admin, founder, sql
 from tests.deployment import ROOT, until

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jobs.text_index import TextIndex
+from jobs.data.text_index import TextIndex
 
 TEXTS = [f"bt-{n} {('osaka', 'lyon', 'são')[n % 3]} {n * n}" for n in range(384)]
 INDEX = TextIndex(TEXTS)

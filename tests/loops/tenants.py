@@ -2,11 +2,15 @@
 
 import sys
 
-from jobs import batches, batching, drives, items, loops, projects, runs, starting, writing
-from jobs.drives import NewDrive
-from jobs.orders import NewTest
+from jobs import items, projects, starting
+from jobs.authoring import writing
+from jobs.authoring.orders import NewTest
+from jobs.batches import batches, batching
+from jobs.loops import drives, loops
+from jobs.loops.drives import NewDrive
 from jobs.packing import pack
 from jobs.projects import NewProject
+from jobs.runs import runs
 from store.models import Batch, Loop, PromptGate, Run, Task, Workspace
 from tests.deployment import until
 

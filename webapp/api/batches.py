@@ -5,10 +5,10 @@ from typing import Annotated
 from flask import Response, g
 from pydantic import Field
 
-from jobs import batches, batching, comparing, reports
-from jobs.batches import BatchReport, BatchSummary, Thresholds, Tolerance
-from jobs.batching import BatchPlan, NewBatch, Resumption, Slot
-from jobs.comparing import Comparison, Pair, Score
+from jobs.batches import batches, batching, comparing, reports
+from jobs.batches.batches import BatchReport, BatchSummary, Thresholds, Tolerance
+from jobs.batches.batching import BatchPlan, NewBatch, Resumption, Slot
+from jobs.batches.comparing import Comparison, Pair, Score
 from jobs.paging import Page
 from jobs.projects import ProjectView
 from scoring.gates import Baseline, Gate

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from jobs import browsing, importing, long_imports
-from jobs.browsing import TableView
-from jobs.importing import ImportReport, PastImport
+from jobs.data import browsing, importing, long_imports
+from jobs.data.browsing import TableView
+from jobs.data.importing import ImportReport, PastImport
 from jobs.inputs import Input
 from jobs.items import JobView
 from jobs.paging import Page

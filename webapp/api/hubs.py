@@ -2,16 +2,16 @@
 
 from flask import Response
 
-from jobs import findings, loop_log, loop_report, probes, readings, releases
-from jobs.findings import FindingView
+from jobs.hubs import findings, loop_log, loop_report, probes, readings, releases
+from jobs.hubs.findings import FindingView
+from jobs.hubs.loop_log import LoopLog
+from jobs.hubs.probes import NewCorrection, ProbeView
+from jobs.hubs.readings import RunReading
+from jobs.hubs.releases import NewRelease, ReleaseView
 from jobs.inputs import Text
-from jobs.loop_log import LoopLog
 from jobs.paging import Page
-from jobs.probes import NewCorrection, ProbeView
 from jobs.projects import ProjectView
-from jobs.readings import RunReading
-from jobs.releases import NewRelease, ReleaseView
-from jobs.runs import RunSummary
+from jobs.runs.runs import RunSummary
 from webapp.api.routes import Routes
 
 blueprint = Routes("hubs", __name__)

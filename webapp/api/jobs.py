@@ -1,8 +1,9 @@
 """Jobs: writing, suggesting and rechecking tests."""
 
-from jobs import items, rechecking, suggesting, writing
+from jobs import items
+from jobs.authoring import rechecking, suggesting, writing
+from jobs.authoring.orders import NewJob
 from jobs.items import JobView
-from jobs.orders import NewJob
 from jobs.paging import Page
 from jobs.projects import ProjectView
 from webapp.api.routes import Routes

@@ -4,15 +4,16 @@ from dataclasses import dataclass
 
 from flask import g
 
-from jobs import batches, drives, loops
-from jobs.batches import BatchReport
-from jobs.batching import BatchPlan, Resumption
-from jobs.drives import NewDrive, Startable
+from jobs.batches import batches
+from jobs.batches.batches import BatchReport
+from jobs.batches.batching import BatchPlan, Resumption
 from jobs.inputs import Name, Number
-from jobs.loops import Decision, Pulse
+from jobs.loops import drives, loops
+from jobs.loops.drives import NewDrive, Startable
+from jobs.loops.loops import Decision, Pulse
 from jobs.paging import Page
 from jobs.projects import ProjectView
-from jobs.runs import RunSummary
+from jobs.runs.runs import RunSummary
 from kernel.host import Word
 from store import prompt_gates
 from webapp.api.routes import Routes

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from flask import url_for
 
-from jobs import grading, running, runs
-from jobs.grading import Regrade
+from jobs.authoring.suite import Listed
 from jobs.paging import Page
 from jobs.projects import ProjectView
-from jobs.running import Ending, NewRun, Started
-from jobs.runs import RunFilters, RunReport, RunSummary
-from jobs.suite import Listed
+from jobs.runs import grading, running, runs
+from jobs.runs.grading import Regrade
+from jobs.runs.running import Ending, NewRun, Started
+from jobs.runs.runs import RunFilters, RunReport, RunSummary
 from scoring.sheet import Row, RowClass
 from webapp.api.routes import Routes
 from webapp.api.schemas import Shaped

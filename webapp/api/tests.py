@@ -1,14 +1,14 @@
 """Tests: listing, reviewing, editing, and exchanging them as files."""
 
-from jobs import editing, exchanging, reviewing, suite
-from jobs.exchanging import Files
+from jobs.authoring import editing, exchanging, reviewing, suite
+from jobs.authoring.exchanging import Files
+from jobs.authoring.orders import Edit
+from jobs.authoring.reviewing import PastVersion, Review
+from jobs.authoring.suite import Filters, Labels, Listed
 from jobs.inputs import Number
 from jobs.items import JobView
-from jobs.orders import Edit
 from jobs.paging import Page
 from jobs.projects import ProjectView
-from jobs.reviewing import PastVersion, Review
-from jobs.suite import Filters, Labels, Listed
 from webapp.api.routes import Routes
 
 blueprint = Routes("tests", __name__)

@@ -6,8 +6,8 @@ from flask import Blueprint, jsonify, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import BadRequest
 
-from jobs import calling
-from jobs.calling import SHUT_OUT, LiveRun, NoSuchRun
+from jobs.runs import calling
+from jobs.runs.calling import SHUT_OUT, LiveRun, NoSuchRun
 from webapp.bodies import body
 from webapp.gateway import mcp as protocol
 from webapp.gateway.vendor import METHODS, vendor

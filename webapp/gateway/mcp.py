@@ -2,9 +2,9 @@
 
 from importlib.metadata import version
 
-from jobs.calling import LiveRun
-from jobs.outside import ServerDown
+from jobs.hubs.outside import ServerDown
 from jobs.packing import pack
+from jobs.runs.calling import LiveRun
 from world.calls import Call
 from world.refusal import Refusal
 from world.tool import Tool, Verb

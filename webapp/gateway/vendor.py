@@ -5,8 +5,8 @@ from dataclasses import replace
 from flask import Response, jsonify, request, url_for
 from werkzeug.exceptions import BadRequest, HTTPException
 
-from jobs import calling
-from jobs.calling import SHUT_OUT, NoSuchRun
+from jobs.runs import calling
+from jobs.runs.calling import SHUT_OUT, NoSuchRun
 from webapp.bodies import MOST_BYTES, body
 from world.rest.exchange import refused, vendor_of
 from world.rest.http import Reply, Request

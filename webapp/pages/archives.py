@@ -6,7 +6,7 @@ from io import BytesIO
 from typing import IO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from jobs.exchanging import CODE, DETAILS
+from jobs.authoring.exchanging import CODE, DETAILS
 from webapp.api.tests import MOST_IMPORT_BYTES
 from world.refusal import Refusal
 

@@ -4,9 +4,10 @@ from flask import Blueprint, Response, g, request
 from flask.typing import ResponseReturnValue
 from pydantic_core import to_json
 
-from jobs import batches, grids, projects, reports
-from jobs.batches import Tolerance
-from jobs.batching import BatchPlan
+from jobs import projects
+from jobs.batches import batches, grids, reports
+from jobs.batches.batches import Tolerance
+from jobs.batches.batching import BatchPlan
 from jobs.projects import ProjectView
 from webapp.pages import forms
 

@@ -5,8 +5,8 @@ from collections import defaultdict
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from jobs import comparing
-from jobs.comparing import Pair, Score
+from jobs.batches import comparing
+from jobs.batches.comparing import Pair, Score
 from jobs.projects import ProjectView
 from webapp.pages import forms
 from world.refusal import Refusal

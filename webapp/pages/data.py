@@ -6,8 +6,10 @@ from flask import Blueprint, Response
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import browsing, importing, items, showing, suite
-from jobs.browsing import TableView
+from jobs import items, showing
+from jobs.authoring import suite
+from jobs.data import browsing, importing
+from jobs.data.browsing import TableView
 from jobs.items import JobKind
 from jobs.projects import ProjectView
 from webapp.pages import forms

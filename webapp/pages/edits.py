@@ -5,10 +5,11 @@ from dataclasses import asdict
 from flask import Blueprint, Response, flash, request, url_for
 from flask.typing import ResponseReturnValue
 
-from jobs import editing, items, reviewing, suite
-from jobs.orders import Edit
+from jobs import items
+from jobs.authoring import editing, reviewing, suite
+from jobs.authoring.orders import Edit
+from jobs.authoring.suite import Labels, Listed
 from jobs.projects import ProjectView
-from jobs.suite import Labels, Listed
 from webapp.pages import forms, jobs, tests
 from world.faults import Fault
 from world.refusal import Refusal

@@ -3,11 +3,11 @@
 from flask import Blueprint, Response, flash, url_for
 from flask.typing import ResponseReturnValue
 
-from jobs import findings, loop_log, loop_report, probes, readings, releases
-from jobs.probes import NewCorrection
+from jobs.hubs import findings, loop_log, loop_report, probes, readings, releases
+from jobs.hubs.probes import NewCorrection
+from jobs.hubs.releases import NewRelease
 from jobs.projects import ProjectView
-from jobs.releases import NewRelease
-from jobs.runs import RunSummary
+from jobs.runs.runs import RunSummary
 from webapp.pages import forms
 from world.refusal import Refusal
 from world.values import Record

@@ -7,7 +7,8 @@ from flask import Blueprint, Response, flash, url_for
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import importing, items, long_imports
+from jobs import items
+from jobs.data import importing, long_imports
 from jobs.items import JobKind, JobView
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict, NotFound

@@ -4,7 +4,8 @@ from flask import Blueprint, url_for
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import items, rechecking
+from jobs import items
+from jobs.authoring import rechecking
 from jobs.items import JobKind, JobView, Status
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from flask import Blueprint, request, url_for
 from flask.typing import ResponseReturnValue
 
-from jobs import drives, loops
-from jobs.batching import BatchPlan, Resumption
-from jobs.drives import NewDrive
-from jobs.loops import Decision
+from jobs.batches.batching import BatchPlan, Resumption
+from jobs.loops import drives, loops
+from jobs.loops.drives import NewDrive
+from jobs.loops.loops import Decision
 from jobs.packing import pack
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict
-from jobs.runs import RunSummary
+from jobs.runs.runs import RunSummary
 from kernel.report import Progress, Report
 from webapp.pages import forms
 from world.refusal import Refusal

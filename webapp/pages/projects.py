@@ -3,7 +3,8 @@
 from flask import Blueprint, g, request, url_for
 from flask.typing import ResponseReturnValue
 
-from jobs import projects, suite
+from jobs import projects
+from jobs.authoring import suite
 from jobs.projects import NewProject
 from webapp.pages import forms
 from world.refusal import Refusal

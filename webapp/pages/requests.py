@@ -4,8 +4,9 @@ from flask import Blueprint, Response, g
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import items, suggesting, workspaces, writing
-from jobs.orders import MOST_CHARACTERS, MOST_REQUESTS, NewJob, NewTest
+from jobs import items, workspaces
+from jobs.authoring import suggesting, writing
+from jobs.authoring.orders import MOST_CHARACTERS, MOST_REQUESTS, NewJob, NewTest
 from jobs.projects import ProjectView
 from jobs.settings import settings
 from webapp.pages import forms, jobs

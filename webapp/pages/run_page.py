@@ -3,10 +3,12 @@
 from flask import g
 from pydantic import Field
 
-from jobs import explaining, following, projects, reviewing, runs, suite
-from jobs.following import Progress
+from jobs import projects
+from jobs.authoring import reviewing, suite
 from jobs.inputs import Input
-from jobs.runs import RunReport, RunSummary
+from jobs.runs import explaining, following, runs
+from jobs.runs.following import Progress
+from jobs.runs.runs import RunReport, RunSummary
 from world.values import Record
 
 STRETCH = 40

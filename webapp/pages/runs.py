@@ -5,14 +5,17 @@ from urllib.parse import parse_qsl
 from flask import Blueprint, g, request, session, url_for
 from flask.typing import ResponseReturnValue
 
-from jobs import agents, batches, following, grading, projects, reviewing, running, runs, suite
-from jobs.grading import Regrade
+from jobs import projects
+from jobs.authoring import reviewing, suite
+from jobs.authoring.suite import Listed
+from jobs.batches import batches
 from jobs.projects import ProjectView
 from jobs.refusals import Conflict, NotFound
-from jobs.running import Ending, NewRun
-from jobs.runs import RunFilters, RunSummary
+from jobs.runs import agents, following, grading, running, runs
+from jobs.runs.grading import Regrade
+from jobs.runs.running import Ending, NewRun
+from jobs.runs.runs import RunFilters, RunSummary
 from jobs.showing import ShownCall
-from jobs.suite import Listed
 from webapp.pages import forms, run_page
 from webapp.pages.run_page import Seen
 from world.refusal import Refusal

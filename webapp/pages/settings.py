@@ -5,7 +5,8 @@ from io import BytesIO
 from flask import Blueprint, Response, flash, request, send_file, url_for
 from flask.typing import ResponseReturnValue
 
-from jobs import exchanging, projects, suite
+from jobs import projects
+from jobs.authoring import exchanging, suite
 from jobs.projects import ProjectChange, ProjectView
 from webapp.pages import archives, forms, jobs
 from world.refusal import Refusal

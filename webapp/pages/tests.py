@@ -4,11 +4,13 @@ from flask import Blueprint, Response, url_for
 from flask.typing import ResponseReturnValue
 from htmx_flask import request
 
-from jobs import items, probes, reviewing, suite
+from jobs import items
+from jobs.authoring import reviewing, suite
+from jobs.authoring.suite import Filters, Listed
+from jobs.hubs import probes
 from jobs.items import JobKind, JobView
 from jobs.projects import ProjectView
 from jobs.refusals import NotFound
-from jobs.suite import Filters, Listed
 from scoring.draft import Kind
 from webapp.pages import forms, hubs
 from world.refusal import Refusal

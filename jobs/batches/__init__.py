@@ -1,0 +1,1 @@
+"""Many runs together: their rates, gates, reports and comparisons."""

@@ -1,0 +1,1 @@
+"""A project's data: adding files, and looking through it."""

@@ -1,0 +1,1 @@
+"""Agents that the workers drive through the kernel."""
