@@ -4,6 +4,7 @@ import time
 
 from peewee import fn
 
+from store.database import plain_rows
 from store.models import Errand, Line, Run
 
 LEASE_SECONDS = 10
@@ -45,7 +46,7 @@ def renew(owner: str) -> set[str]:
     now = time.time()
     ended = Run.select().where(Run.id == Line.id, Run.status != "running")
     mine = Line.select(Line.id, (Line.expires < now) | fn.EXISTS(ended)).where(Line.owner == owner)
-    over = dict(mine.tuples())
+    over: dict[str, bool] = dict(plain_rows(mine))
     if over:
         Line.delete().where(Line.id.in_([id for id in over if over[id]])).execute()
         Line.update(held_until=now + LEASE_SECONDS).where(Line.owner == owner).execute()

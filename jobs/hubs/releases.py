@@ -143,8 +143,8 @@ def _read_outside(project: ProjectView, server: str) -> Release:
         safe=tuple(map(Route.parse, named.safe)),
         info=info,
         source=named.source,
-        documents=hub and hub.documents,
-        tokens=hub and hub.tokens,
+        documents=hub.documents if hub else None,
+        tokens=hub.tokens if hub else None,
     )
 
 
