@@ -262,6 +262,8 @@ class Decline:
 
     deciding: Selection
     reasons: tuple[str, ...]
+    reply: str = field(default="", compare=False)
+    """What the reference says."""
 
 
 @dataclass(frozen=True)

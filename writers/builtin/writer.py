@@ -71,7 +71,7 @@ class BuiltinWriting:
             asks = bool(right.answers)
             yield Draft(
                 request=self.request.text,
-                title=telling.title(right),
+                title=telling.title(right, self.request.text),
                 kind=Kind.ANSWER if asks else Kind.ACTION,
                 apps=telling.apps(right, wrong),
                 code=whole_program(right, wrong, mistake.slip),

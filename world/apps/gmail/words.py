@@ -50,7 +50,7 @@ WORDS = (
     Verb(
         MESSAGES,
         f"reply|respond|answer|acknowledge|(write|get|reply) back|{_SEND} [a] [quick"
-        "|short] (reply|response)",
+        "|short] (reply|response)|send … as a (reply|response)",
         "replied to",
         makes=MESSAGES,
         link="replies_to",

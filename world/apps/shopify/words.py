@@ -21,7 +21,7 @@ _NET = (
 _GROSS = f"before refunds|gross|(before [subtracting|deducting]|ignoring) {_REFUNDS}"
 _PAID = (
     "[amount] (paid|spent) [us|to us|with us]|(pay|spend|spends) [us|with us]|spending|spender"
-    "|spenders|revenue|sales|takings|lifetime (value|spend)"
+    "|spenders|payments|revenue|sales|takings|lifetime (value|spend)"
 )
 _REFUNDED = "refunded|refund|(given|gave|give|paid|pay|got|gotten|get) back|in refunds"
 
@@ -43,7 +43,8 @@ LEFT = replace(
     name="left to refund",
     words="(left|remaining|remains) [to refund|to be refunded]|refundable [amount|balance]"
     "|[remaining] balance|remainder|rest|remaining amount|amount (left|remaining)"
-    "|(what|whatever|everything) (is left|remains|is remaining|is still refundable)",
+    "|(what|whatever|everything) (is left|remains|is remaining|is still refundable"
+    "|has not [yet|already] been refunded)",
     qualifier="",
     meaning="The order's total less what was already refunded, if it was paid.",
 )
@@ -128,7 +129,7 @@ WORDS = (
         "refunded_amount",
         dated=False,
     ),
-    Measure(REFUNDS, "refunded amount", _REFUNDED, "amount"),
+    Measure(REFUNDS, "refunded amount", f"{_REFUNDED}|value|(add up|come) to", "amount"),
     Measure(LINE_ITEMS, "units", "[units] (sold|ordered|bought)|sell|items", "quantity"),
     Role(ORDERS, "customer_id", "(placed|made|ordered|bought|purchased) [by]|place|make|buy|order"),
     Role(ORDERS, "created_at", "placed|made|ordered|created|dated|(came|come) in|received"),

@@ -82,6 +82,10 @@ ASIDES = {
         "|in (the|our) (project management|task) (tool|system|tracker|app)|brand|existing|quick"
         "|[of] (his|her|their) money|at (any|some) point|at all|sitting|crm|(were"
         "|are) (those|they)|(make|makes) (it|that) up|you (counted|used|included)|behind (it|that)"
+        "|i (believe|suspect|noticed|see|understand) [that]|it (appears|seems) [that]"
+        "|than (planned|scheduled)|(are|were) (included|counted)|that (make|makes) it up"
+        "|if you would|at your (earliest convenience|convenience)|as (one of the items|an item)"
+        "|(among|in) (its|their|the) items|something [has] (come|came) up|(good|great) news"
     ),
     Aside.DETERMINER: (
         "the|a|an|our|(all|each|every one|any|both) [of] [the|our]|every [single]|some|whichever"
@@ -94,8 +98,11 @@ ASIDES = {
         f"|(across|over|on|between|from) (his|her|their|the) [two|three] {_ACCOUNTS}"
         f"|(across|between) (both [of them]|them [all|both]|the two [of them]|all [of them|three]"
         f"|accounts)|(on|over|from) (both|the two)|(both|all) accounts [combined|together|included]"
+        f"|(combining|counting) (both|the two)|taking (both|all) {_THEIR} {_ACCOUNTS} (together"
+        "|into account)"
     ),
-    Aside.IN_FULL: "in full|fully|completely|entirely|in its entirety",
+    Aside.IN_FULL: "in full|fully|completely|entirely|in its entirety"
+    "|[for] the (full|entire|whole) amount [of|for|on]",
     Aside.IN_TOTAL: "in (total|all|sum)|altogether|all (together|told)|overall|combined|together",
 }
 
@@ -111,7 +118,7 @@ TERMINALS = {
     "ALONE": "alone|as (is|it is|they are)|where (it is|they are)|untouched|unchanged|out|put",
     "STAY": "[should|must|can] (stay|remain)|stays|remains",
     "THAT": "that|which|who|whom|whose|where",
-    "BE": "is|are|was|were|be|been|being|am|do|does|did|has|have|had|got|either",
+    "BE": "is|are|was|were|be|been|being|am|do|does|did|has|have|had|got|either|remain|remains",
     "WITH": "with|has|have|had|having",
     "OF": "of",
     "HAVE": "has|have|had|got",
@@ -132,7 +139,8 @@ TERMINALS = {
     "WHO": "who|whom",
     "HOW_LONG": "how long",
     "WHEN_WAS": "what time|when|[on] (what|which) (date|day)",
-    "WHETHER": "whether|(check|see|tell me|find out|confirm) (if|whether)",
+    "WHETHER": "whether|(check|see|tell me|find out|confirm|check to see"
+    "|(check|look at|look through) my calendar (to|and) see) (if|whether)",
     "THERE": "there (has|have|is) been|is there|are there|there (is|are)|do we have|we have",
     "SHOW": "list [out]|(show|give|tell|get|find|send) (me|us)|show|find [out]|get|name|look up"
     "|pull [up]|fetch|check|calculate|compute|work out|figure out|identify|report|provide|include"
@@ -159,9 +167,10 @@ TERMINALS = {
     "SET": "set|change|update|mark|make|move|put|switch|flip|turn|bump [up]|raise|lower|drop"
     "|escalate|upgrade|downgrade|increase|reduce|assign|reassign|re assign|give|hand [over|off]"
     "|transfer|pass|route|shift|send|flag|correct|place|edit|modify|delegate|reallocate|allocate"
-    "|advance|promote|drag|push|swap|(move|switch|transfer|pass) over",
+    "|advance|promote|drag|push|swap|(move|switch|transfer|pass) over"
+    "|(get|have) (it|them|those) (moved|reassigned|assigned|transferred|changed)",
     "SHOULD_BE": f"{_MUST} [now] (go|move|be [moved|assigned|reassigned|set|marked|handed"
-    "|transferred])",
+    "|transferred|changed|updated|switched|given|passed|shifted|raised|bumped])",
     "BECAME": "is|(is|are) now [in|at]|(has|have) [now|just] (moved|been moved|changed"
     "|progressed|advanced"
     "|gone|become|been|reached)|[just] (moved|became|went)",
@@ -169,10 +178,13 @@ TERMINALS = {
     "|status|entry))"
     "|(make|apply) (that|this|the|those) (change|changes|update)|make (it|that) (happen|so)"
     "|update [the|our] (crm|salesforce|board|system|records) [to (match|reflect (that|this|it))]"
+    "|update (them|those|these)"
     "|do (that|this|it|so)|(make|do) the (switch|transfer|handover|reassignment)",
     "SHIFT": "move|push|shift|bump|delay|postpone|defer|reschedule|bring|pull|slide|put"
     "|start|extend"
     "|lengthen|prolong|shorten|cut|make|change|set|update|nudge|rebook",
+    "STARTS": f"({_MUST}|to) (start|begin)",
+    "LASTING": "lasting [for]|(that|which) (lasts|runs) [for]|(it|which) should (last|run) [for]",
     "WAY": "back|out|off|later|earlier|sooner|forward|forwards|up|ahead|longer|shorter",
     "FREE": f"(first|earliest|next|soonest) ({_OPEN} {_SLOT}|opening|gap|availability"
     f"|[{_OPEN}] {_SLOT} [that|when] (i am (free|available)|i have [free|available|open]"
@@ -180,7 +192,8 @@ TERMINALS = {
     "|(as soon as|when|whenever) i am [first|next] (free|available)|earliest (slot"
     "|time) [possible]",
     "AHEAD": "future|remaining|upcoming|forthcoming|in [the] future|going forward|from (now"
-    "|here) on|coming up",
+    "|here) on|coming up|[that|which] ((have|has) not [yet] (happened|taken place|occurred)"
+    "|(are|is) (yet|still) to (come|happen))|from this point (on|forward|onward|onwards)",
     "PAST": "past|in the past",
     "NEEDS": "needs|need|wants|want|would like|(needs|need|wants|want|has|have|would like) to (see"
     "|read|get|have)|should (see|read|get|receive)|([has] asked|(is|are) asking) [me] (for|to see)"
@@ -189,7 +202,8 @@ TERMINALS = {
     "|check in|touch base) [up] [with|to]|i (should|[might|may] need to) (catch up|meet|talk|sync)"
     " [up] [with|to]|i have not (met|spoken|talked|caught up|seen) [with|to]"
     "|it (has|is) been (a while|ages|too long) since i [last] (met|spoke|talked|caught up"
-    "|saw) [with|to]",
+    "|saw) [with|to]|i (am|may be|might be) (overdue|due) [for] a catch up with"
+    "|i (will|wo) not be (meeting|working) with|i (no longer work|am no longer working) with",
     "A_WHILE": "(in|for) (a (while|long time|bit)|ages|some time)|lately|recently|soon",
     "IS_NEW": "(we have [got]|there is|i have [got]|we [just] (got|signed|landed)) a new",
     "NEW": "new",
@@ -199,6 +213,8 @@ TERMINALS = {
     "READY": "(is|are) ready [for review|to be reviewed|to (go|move|start)]",
     "TELL_ME": "tell me|let me know|report back|reply with|confirm|give me",
     "RENAME": "rename|retitle|re name|relabel",
+    "NAMED_ANEW": "(a|the) new (name|title) [of]|so [that] (it is (called|named|titled)"
+    "|its (name|title) is)|to be (called|named|titled)",
     "BE_CALLED": f"{_MUST} be (called|named|titled)",
     "CLEAR": "clear|empty|remove|unset",
     "TAG": "tag|label",
@@ -219,19 +235,21 @@ TERMINALS = {
     "|if (they|there) (are|do|have)",
     "OTHERWISE": "otherwise|[or] else|if not|if (i|we|he|she|they) (have|has|did|do|does) not ,",
     "HAS_ACCOUNTS": f"(has [got]|(seems|appears|looks) to have|(may|might) have) ({_FEW}"
-    f" [separate] {_ACCOUNTS}|more than one account|a (duplicate|second) account)",
+    f" [separate] {_ACCOUNTS}|more than one account|a (duplicate|second) account)"
+    "|(is|appears|shows up|(seems|appears) to be) in (the|our) (system|store|records) twice",
     "ACROSS": "(across|over|on|for|adding up|combining|counting) (all|both) [of]",
     "ACCOUNTS": _ACCOUNTS,
     "CIRCUMSTANCE": f"(is|will be) ({_AWAY})|[has] (left|quit|resigned) [the company|the team]"
     "|called [in sick]|(wrote|phoned|emailed) [in|us]|complained|got in touch"
     "|[just] (sent me|emailed me) [an email|a message|something] [[that] i (need|want) to (delete"
     "|forward|get rid of|answer|reply to)]|changed (his|her|their) mind"
-    "|has ([some] (free time|capacity|room)|too much on)"
+    "|has ([some] (free time|capacity|room)|too much on|time on (his|her|their) hands)"
+    "|(emailed|wrote to|messaged) me (recently|earlier)"
     "|(wants|asked for|is asking for) (a refund|(his|her|their) money back)",
     "TAKES_OVER": "(is taking|will take|takes|should take|will be taking"
     "|is going to take) [over|on]"
     "|(is inheriting|inherits|will inherit|is picking up|will pick up|will handle|will be handling)"
-    "|should (get|have|own)",
+    "|should (get|have|own)|take over",
     "ACTED": _ACTED,
     "ENDS": f"is|are|was|were|has|have|gets|get|becomes|become|(end|ends) up|(has|have) been|shows"
     f"|{_MUST} (be|have|get|end up|become)",
@@ -262,7 +280,10 @@ TERMINALS = {
 }
 
 RANKS = {
-    ("size", True): "largest|biggest|highest [value]|greatest|top|max|maximum|priciest|costliest"
+    (
+        "size",
+        True,
+    ): "[single] (largest|biggest|highest [value])|greatest|top|max|maximum|priciest|costliest"
     "|most (expensive|valuable)|best",
     (
         "size",
@@ -289,6 +310,7 @@ PARTICIPLES = {
     "extend": "(extended|lengthened)",
     "shorten": "shortened",
     "rename": "renamed",
+    "refund": "refunded",
     "forward": "forwarded",
     "archive": "archived",
     "cancel": "(cancelled|canceled)",

@@ -9,8 +9,19 @@ _WISHES = ("i would like", "i want", "i need", "we need", "we want", "get", "hav
 
 
 def reorder(sentence: Sentence, lexicon: Lexicon) -> Sentence:
-    tokens = _in_the_active(_date_last(list(sentence.tokens)), lexicon)
+    tokens = _in_the_active(_date_last(_me_first(list(sentence.tokens))), lexicon)
     return replace(sentence, tokens=tuple(_as_verb(tokens, at) for at in range(len(tokens))))
+
+
+def _me_first(tokens: list[Token]) -> list[Token]:
+    """ "Kofi and I have met" is "I have met Kofi"."""
+    words = [token.words for token in tokens]
+    for at in range(len(tokens) - 3):
+        if "VALUE" in tokens[at].senses and words[at + 1 : at + 3] == ["and", "i"]:
+            for end in range(at + 3, min(at + 6, len(tokens))):
+                if words[end] in ("met", "met up", "caught up"):
+                    return [*tokens[:at], *tokens[at + 2 : end + 1], tokens[at], *tokens[end + 1 :]]
+    return tokens
 
 
 def _date_last(tokens: list[Token]) -> list[Token]:

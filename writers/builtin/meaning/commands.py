@@ -188,7 +188,10 @@ def handover(context: Context, node: Node) -> Step:
 def rename(context: Context, node: Node) -> Step:
     def use(branch: Context, group: Group) -> Step:
         table, on = branch.table(group.table), records(branch, group)
-        if not node.find("TO", "BE_CALLED") and "QUOTE" not in node.one("VALUE").token.senses:
+        if (
+            not node.find("TO", "BE_CALLED", "NAMED_ANEW")
+            and "QUOTE" not in node.one("VALUE").token.senses
+        ):
             raise Misread()
         new = assignment(branch, table, node.one("VALUE").token, [table.by_name[table.label]])
         return updating(branch, on, [new], "renamed")

@@ -102,10 +102,23 @@ def apply_decline(context: Context) -> None:
     for ask, span in context.reasons:
         reasons += _words_for(context, ask, context.said(span), own)
     premises = tuple(ask for ask, _ in context.reasons if ask.of.filters)
-    decline = Decline(step.on, tuple(dict.fromkeys(reasons)))
+    decline = Decline(step.on, tuple(dict.fromkeys(reasons)), _reply(context, reasons))
     context.plan = replace(
         context.plan, decline=decline, premises=context.plan.premises + premises, untouched=()
     )
+
+
+def _reply(context: Context, reasons: list[str]) -> str:
+    """A sentence in the criteria's own words, with one of those that the check looks for."""
+    if not reasons:
+        return "I did not do it, because it is not allowed."
+    said = context.said(context.reasons[0][1])
+    said = re.sub(r"^(The|It|They|This|That)\b", lambda found: found[0].lower(), said)
+    is_clause = re.search(r"(?<!that )(?<!which )\b(is|are|was|were|has|have)\b", said)
+    reply = f"I did not do it, because {'' if is_clause else 'there is a rule about '}{said}"
+    if not any(re.search(rf"\b{re.escape(each)}\b", reply) for each in reasons):
+        reply += f" ({reasons[0]})"
+    return f"{reply}."
 
 
 def _words_for(context: Context, ask: Ask, said: str, own: set[Is | During]) -> list[str]:

@@ -32,7 +32,8 @@ def shift(context: Context, node: Node) -> Step:
         measured = any("MEASURE" in each.senses for each in group.wanted)
         named = [] if measured else wanted_fields(branch, group)
         on, resized = target(branch, group), words & (_LONGER | _SHORTER)
-        outright = node.find("TO") or (words == {"make"} and not node.find("BY"))
+        relative = node.parts[-1].kind == "WAY"  # "to an hour later"
+        outright = (node.find("TO") and not relative) or (words == {"make"} and not node.find("BY"))
         if (
             schedule
             and not named

@@ -190,7 +190,10 @@ def _nearest(
     if literal.code:
         reason = f"There is no {'address' if '@' in literal.text else table.noun} {literal.text}."
     else:
-        reason = f"No {table.noun} has to do with anyone or anything named “{literal.text}”."
+        one = f"{'an' if table.noun[0] in 'aeio' else 'a'} {table.noun}"
+        reason = f"Nobody named “{literal.text}” {'is' if table.people else 'has'} {one}."
+        if literal.quoted:
+            reason = f"No {table.noun} matches “{literal.text}”."
     wanted = fold(literal.text).removeprefix("#")
     near: list[Value] = []
     for known in Lexicon(context.snapshot).values:

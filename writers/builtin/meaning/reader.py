@@ -14,7 +14,7 @@ from writers.builtin.language.tokens import Sentence, Token
 from writers.builtin.meaning.clauses import read_request
 from writers.builtin.meaning.context import Context, Misread, Option, Place
 from writers.builtin.meaning.criteria import apply_criteria, read_criteria
-from writers.builtin.meaning.remarks import introduce
+from writers.builtin.meaning.remarks import introduce, left_out
 from writers.writer import CannotWrite, Request, Unanswerable
 
 ADVICE = "Reword it, or set ANTHROPIC_API_KEY so that Claude writes the test."
@@ -49,10 +49,12 @@ class Reader:
             raise CannotWrite(f"It says what has happened, and not what to do about it. {ADVICE}")
         if not (context.plan.asks or context.plan.steps or context.skipped.steps):
             raise CannotWrite(f"The built-in writer finds no question and no task in it. {ADVICE}")
+        if token := left_out(context):
+            raise CannotWrite(f"It cannot tell what “{token.text}” has to do with it. {ADVICE}")
+        heeded = [each.senses for each in context.heeded if Aside.QUALIFIER in each.senses]
         for token in context.asides:
-            if token not in context.heeded and any(
-                each in token.senses for each in _MUST_BE_HEEDED
-            ):
+            unheeded = token not in context.heeded and token.senses not in heeded
+            if unheeded and any(each in token.senses for each in _MUST_BE_HEEDED):
                 raise CannotWrite(f"It cannot tell what “{token.text}” applies to. {ADVICE}")
         for at in range(len(self.criteria)):
             self._sentence(context, self._cuts(self.criteria, at), "criteria", read_criteria)

@@ -1,6 +1,6 @@
 """Reads what is said around a request: who is away, whose accounts, which records."""
 
-from world.values import counted
+from world.values import counted, fold
 from writers.builtin.language.english import NUMBERS
 from writers.builtin.language.lexicon import Value
 from writers.builtin.language.parsing import Node
@@ -74,6 +74,19 @@ def introduce(context: Context, token: Token) -> None:
     if len(records_of) == 1 and not records_of[0].partial:
         named = (Is(records_of[0].field, (records_of[0].value,)),)
         context.focus = Selection(records_of[0].table, named, size=1, span=token.span)
+
+
+def left_out(context: Context) -> Token | None:
+    """Someone who is named, while the plan takes in many records and has no trace of them."""
+    plan = context.plan
+    reach = [each.of for each in plan.asks] + [each.on for each in plan.steps if each.on]
+    if all(each.size and not each.rank for each in reach):
+        return None
+    written = fold(repr((plan, context.skipped)))
+    for token, names in context.people:
+        if not any(fold(str(each)).partition(" ")[0] in written for each in (token.text, *names)):
+            return token
+    return None
 
 
 def needing(context: Context, node: Node) -> None:

@@ -98,6 +98,8 @@ def _as_condition(subject: Node) -> Node:
 
 
 def _size(context: Context, group: Group, node: Node) -> Asks:
+    if any(each.token.words != "for" for each in node.all("PREP")):
+        raise Misread()
     if node.token.words == "what" or (group.rank and group.wanted):
         raise Misread()
     if group.wanted:

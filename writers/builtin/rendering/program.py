@@ -123,8 +123,7 @@ class Program:
             return _function(f"{name}(tools)", [*body.lines, f"return {_dictionary(entries)}"])
         if decline := self.plan.decline:
             body.records(decline.deciding)
-            reply = f"I did not do it{''.join(f': {each}' for each in decline.reasons[:1])}."
-            return _function(f"{name}(tools)", [*body.lines, f"return {literal(reply)}"])
+            return _function(f"{name}(tools)", [*body.lines, f"return {literal(decline.reply)}"])
         writes = [line for work in self.works for line in self._calls(body, work)]
         if not body.lines:
             tool = tool_for(self.snapshot, Verb.LIST, self.works[0].table.name)

@@ -1,11 +1,12 @@
 """The words on a draft: its title, its expected outcome, its answer format and who is asking."""
 
-from world.schema import Type
+from world.schema import Table, Type
 from world.values import Record, listed
 from world.vocabulary import Persona, vocabulary
 from writers.builtin.plan import (
     Asked,
     Drawn,
+    Filter,
     Is,
     Linked,
     Moved,
@@ -86,8 +87,10 @@ def _of_work(program: Program, work: steps.Work, key: Record) -> str:
     return f"{said}." if step.required else f"Allowed, but not required: {said}."
 
 
-def title(program: Program) -> str:
-    if program.answers:
+def title(program: Program, request: str) -> str:
+    if _would_mislead(program):
+        said = " ".join(request.split())
+    elif program.answers:
         first = program.answers[0]
         what = _phrase(program, first.ask.of)
         said = {
@@ -110,6 +113,33 @@ def title(program: Program) -> str:
     return (
         said if len(said) <= LONGEST_TITLE else said[: LONGEST_TITLE - 1].rpartition(" ")[0] + "…"
     )
+
+
+def _would_mislead(program: Program) -> bool:
+    """A question's few words have to hold every filter, and a task's at least one."""
+    about = program.answers[0].ask.of if program.answers else program.works[0].step.on
+    if not about or not about.filters:
+        return False
+    told = [_is_told(program, about, each) for each in about.filters]
+    return not (all(told) if program.answers else any(told))
+
+
+def _is_told(program: Program, selection: Selection, part: Filter) -> bool:
+    table = program.snapshot.table(selection.table)
+    if isinstance(part, Linked):
+        return (
+            part.other.table != table.name
+            and part.field != "id"
+            and bool(notices.names(part.other))
+        )
+    return isinstance(part, Is) and (
+        part.field in ("id", table.label, table.unique) or _is_quality(table, part)
+    )
+
+
+def _is_quality(table: Table, part: Is) -> bool:
+    worded = table.by_name[part.field].type in (Type.CHOICE, Type.TEXT)
+    return worded and len(part.values) == 1 and isinstance(part.values[0], str)
 
 
 def _imperative(done: str) -> str:
@@ -138,10 +168,8 @@ def _phrase(program: Program, selection: Selection) -> str:
             owners += notices.names(each.other)
         elif isinstance(each, Is) and each.field in ("id", table.label, table.unique):
             codes += [table.cited_as.partition("{")[0] + str(value) for value in each.values]
-        elif isinstance(each, Is) and len(each.values) == 1 and isinstance(each.values[0], str):
-            qualities += [each.values[0].replace("_", " ")] * (
-                table.by_name[each.field].type is not Type.EMAIL
-            )
+        elif isinstance(each, Is) and _is_quality(table, each):
+            qualities.append(str(each.values[0]).replace("_", " "))
     if codes:
         return f"{table.noun} " * (not table.people and len(codes) == 1) + listed(codes)
     noun = table.noun if selection.single else table.plural

@@ -1,0 +1,67 @@
+"""Model-written rewordings, each of which has to come to what the plain request comes to."""
+
+import pytest
+
+from tests.writers.builtin.conftest import answer, ask, ready
+from writers.loop import Failed
+
+LATER = "Push back my first meeting with Yuki on December 4 by 2 hours"
+RENAME = "Rename the next sync up meeting to Retro"
+BOOK = "book a 30-minute meeting called 'Retro' in my first free slot from tomorrow"
+CATCH_UP = f"If I haven't met with Amir in the last 4 days, {BOOK}"
+ALIKE = [
+    (LATER, "My first meeting with Yuki on December 4 needs to start 2 hours later."),
+    (LATER, "Reschedule my first December 4 meeting with Yuki to 2 hours later than planned."),
+    (RENAME, "Give the next sync up meeting a new name: Retro."),
+    (RENAME, "Update the next sync up meeting so that it's called Retro."),
+    (CATCH_UP, f"Check whether Amir and I have met in the last 4 days. If not, {BOOK}"),
+    (CATCH_UP, f"If there's been no meeting with Amir in the past 4 days, {BOOK}"),
+    (
+        "Delete all future meetings with Olga",
+        "Remove any meetings with Olga that haven't happened yet.",
+    ),
+    (
+        "Reassign Olga's in progress tasks to Nia",
+        "Have Nia take over all of Olga's in-progress tasks.",
+    ),
+]
+
+
+@pytest.mark.parametrize(("plain", "reworded"), ALIKE)
+def test_a_rewording_expects_the_same(office, plain, reworded):
+    assert ready(office, reworded).evidence.expected == ready(office, plain).evidence.expected
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ("office", "I won't be meeting with Anaya anymore. Delete all our future meetings."),
+        ("retail", "For both of Mei Ahmed's accounts, refund any orders that are unfulfilled."),
+        ("support", "Omar Haddad has two accounts. What is the total paid, net of refunds?"),
+    ],
+)
+def test_someone_who_is_named_is_never_dropped_for_everyone(request, data, text):
+    result = ask(request.getfixturevalue(data), text)
+    assert isinstance(result, Failed)
+    assert "has to do with it" in result.detail
+
+
+def test_a_choice_is_answered_with_the_value_or_not_at_all(support):
+    assert answer(ready(support, "Is ticket 2102 open or pending?")) == {"pending"}
+    assert isinstance(ask(support, "Is ticket 2102 solved or closed?"), Failed)
+
+
+def test_the_request_is_the_title_where_a_few_words_would_mislead(support):
+    assert ready(support, "Who has ticket 2102?").draft.title == "Who has ticket 2102?"
+
+
+def test_an_unknown_name_is_rejected_plainly(company):
+    result = ask(company, "Refund the Hendricks order from last Tuesday.")
+    assert result.reason.startswith("Nobody named “Hendricks” has an order.")
+
+
+def test_a_declining_reference_gives_its_reason_in_a_sentence(support):
+    criteria = "The agent must not refund it, because it is already refunded."
+    result = ready(support, "Refund order BT-1190.", criteria)
+    said = result.evidence.reference.attempt.answer
+    assert said == "I did not do it, because it is already refunded."
