@@ -12,6 +12,11 @@ CATCH_UP = f"If I haven't met with Amir in the last 4 days, {BOOK}"
 ALIKE = [
     (LATER, "My first meeting with Yuki on December 4 needs to start 2 hours later."),
     (LATER, "Reschedule my first December 4 meeting with Yuki to 2 hours later than planned."),
+    (LATER, "Kindly delay by 2 hours my first meeting with Yuki on December 4."),
+    (
+        "Reassign Yuki's in progress tasks to Carlos",
+        "Yuki is unwell, so Carlos will cover her in-progress tasks. Please reassign them.",
+    ),
     (RENAME, "Give the next sync up meeting a new name: Retro."),
     (RENAME, "Update the next sync up meeting so that it's called Retro."),
     (CATCH_UP, f"Check whether Amir and I have met in the last 4 days. If not, {BOOK}"),

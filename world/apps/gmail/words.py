@@ -32,7 +32,8 @@ WORDS = (
     Making(
         MESSAGES,
         f"{_SEND} [out|off|over]",
-        bare="email|e mail|mail|message|write to|send the following [email|message]",
+        bare="email|e mail|mail|message|write to|send the following [email|message]"
+        "|send … the following (email|message)",
         people="to",
         apart=True,
     ),
@@ -50,7 +51,8 @@ WORDS = (
     Verb(
         MESSAGES,
         f"reply|respond|answer|acknowledge|(write|get|reply) back|{_SEND} [a] [quick"
-        "|short] (reply|response)|send … as a (reply|response)",
+        "|short] (reply|response)|send … as a (reply|response)"
+        "|(write|say|send) … in (reply|response)",
         "replied to",
         makes=MESSAGES,
         link="replies_to",

@@ -11,7 +11,8 @@ WORDS = (
     STAFF,
     State(
         TICKETS,
-        "unsolved|unresolved|outstanding|unfinished|active",
+        "unsolved|unresolved|outstanding|unfinished|active"
+        "|(yet|still|waiting) to be (solved|resolved)",
         "status",
         ("new", "open", "pending", "hold"),
         opposite="solved",

@@ -125,8 +125,9 @@ TERMINALS = {
     "PREP": "of|for|from|in|on|at|by|with|under|across|among|has|have|had|having|got|within"
     "|off [of]|(belong|belongs|belonging) to|include|includes|included|including|contain"
     "|contains|contained"
-    "|containing|marked [as]|in the name of|on behalf of|against|out of|of all|from among",
-    "TO": "[over|back|up|down|across] to|as|into|onto|=",
+    "|containing|feature|features|featuring"
+    "|marked [as]|in the name of|on behalf of|against|out of|of all|from among",
+    "TO": "[over|back|up|down|across] to|to (show|reflect)|as|into|onto|=",
     "BY": "by|in terms of|ranked by|measured by",
     "THEM": "it|he|she|him|her|them [all|both]|they|those|these|that [one]|this [one]|both",
     "THOSE": "that|this|those|these|the same",
@@ -227,6 +228,7 @@ TERMINALS = {
     "TAKE": "take|drop|clear|strike|get",
     "LOOK_AT": "(look|take a look|have a look) at|about|regarding|take|find|grab|get"
     "|pull up|look up|go through|locate|open|(i|we) (no longer|do not) (need|want) [to keep]"
+    "|(i|we) can (drop|do without|get rid of)"
     "|i (can not|cannot|ca not|am unable to|wo not be able to|can no longer) (make [it to]|attend)",
     "HALF": "half",
     "IF": "[but] [only] if|provided [that]|as long as|in case",
@@ -249,7 +251,9 @@ TERMINALS = {
     "TAKES_OVER": "(is taking|will take|takes|should take|will be taking"
     "|is going to take) [over|on]"
     "|(is inheriting|inherits|will inherit|is picking up|will pick up|will handle|will be handling)"
-    "|should (get|have|own)|take over",
+    "|should (get|have|own)|take over"
+    "|(will|should|is going to) [now] (cover|own|manage|handle|look after|be covering"
+    "|be (responsible for|in charge of))|is now (covering|responsible for|in charge of)",
     "ACTED": _ACTED,
     "ENDS": f"is|are|was|were|has|have|gets|get|becomes|become|(end|ends) up|(has|have) been|shows"
     f"|{_MUST} (be|have|get|end up|become)",
